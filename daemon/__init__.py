@@ -1,0 +1,1 @@
+"""The service: config, API, the robot's actions, the lesson store and snapshots."""

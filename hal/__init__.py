@@ -1,0 +1,1 @@
+"""Camera, microphone, speaker and arm: an interface each, real drivers and mocks."""

@@ -1,0 +1,1 @@
+"""Pixels and samples in, words out. No devices, no sockets."""

@@ -1,0 +1,1 @@
+"""The pretrained picture and speech encoders, as ONNX graphs that we build ourselves."""

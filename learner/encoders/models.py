@@ -1,0 +1,81 @@
+"""The folder of built encoders, and running them."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ..errors import Refused
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads it on import, and reports home without it
+
+import onnxruntime
+
+SYSTEM_FOLDER = Path("/opt/showtell/models")
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Where an encoder's weights come from, and how they become a graph."""
+
+    name: str  # of the built file: change it whenever `build` changes
+    repository: str  # on Hugging Face
+    sha256: str  # of its model.safetensors
+    build: Callable[[Mapping[str, NDArray[Any]], bool], bytes]  # weights, int8 -> ONNX
+    probe: Callable[[], dict[str, NDArray[Any]]]  # an input on which the int8 graph must agree with the float one
+
+
+def default_folder() -> Path:
+    """`$SHOWTELL_MODELS`, else the installed service's folder where there is one, else the user's cache."""
+    if chosen := os.environ.get("SHOWTELL_MODELS"):
+        return Path(chosen)
+    if SYSTEM_FOLDER.is_dir():
+        return SYSTEM_FOLDER
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "showtell" / "models"
+
+
+def open_graph(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    # Two encoders take turns, and one's spinning threads would starve the other's.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+class Models:
+    """Loads each encoder once, on first use, after checking its file."""
+
+    def __init__(self, folder: Path | None = None, threads: int = 1) -> None:
+        self.folder = folder or default_folder()
+        self.threads = threads
+        self._sessions: dict[str, onnxruntime.InferenceSession] = {}
+
+    def session(self, encoder: Encoder) -> onnxruntime.InferenceSession:
+        if encoder.name not in self._sessions:
+            self._sessions[encoder.name] = open_graph(self.read(encoder), self.threads)
+        return self._sessions[encoder.name]
+
+    def read(self, encoder: Encoder) -> bytes:
+        """The built graph, checked against the checksum that was written beside it."""
+        path = self.folder / f"{encoder.name}.onnx"
+        cure = f"run `showtell models --folder {self.folder}`"
+        try:
+            graph, expected = path.read_bytes(), path.with_suffix(".sha256").read_bytes()[:64]
+        except OSError as error:
+            raise Refused("no_models", f"cannot read the model {error.filename}: {error.strerror}; {cure}") from error
+        if hashlib.sha256(graph).hexdigest().encode() != expected:
+            raise Refused("no_models", f"the model {path} is damaged; {cure}")
+        return graph
+
+    def write(self, encoder: Encoder, graph: bytes) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        path = self.folder / f"{encoder.name}.onnx"
+        path.write_bytes(graph)
+        path.with_suffix(".sha256").write_text(f"{hashlib.sha256(graph).hexdigest()}  {path.name}\n")

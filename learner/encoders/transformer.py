@@ -1,0 +1,84 @@
+"""Builds a pre-norm transformer as an ONNX graph, in float or with int8 weights."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+Array: TypeAlias = NDArray[Any]
+Affine: TypeAlias = tuple[Array, Array]  # weight (as torch lays it out) and bias
+
+_CONTRIB = "com.microsoft"
+
+
+@dataclass(frozen=True)
+class Block:
+    """The weights of one layer."""
+
+    attention_norm: Affine
+    query: Affine
+    key: Affine
+    value: Affine
+    attention_out: Affine
+    mlp_norm: Affine
+    mlp_in: Affine
+    mlp_out: Affine
+
+
+class Graph:
+    """Collects nodes. Each method returns the name of its result."""
+
+    def __init__(self, heads: int, epsilon: float, int8: bool) -> None:
+        self._heads, self._epsilon, self._int8 = heads, epsilon, int8
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def op(self, kind: str, *inputs: str | Array, domain: str = "", **attributes: Any) -> str:
+        result = f"n{len(self._nodes)}"
+        names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
+        self._nodes.append(helper.make_node(kind, names, [result], domain=domain, **attributes))
+        return result
+
+    def gelu(self, x: str) -> str:
+        return self.op("Gelu", x, domain=_CONTRIB)
+
+    def norm(self, x: str, weights: Affine) -> str:
+        return self.op("LayerNormalization", x, *weights, epsilon=self._epsilon)
+
+    def linear(self, x: str, weights: Affine) -> str:
+        weight, bias = weights[0].T, weights[1]
+        if not self._int8:
+            return self.op("Add", self.op("MatMul", x, weight), bias)
+        step = np.maximum(np.abs(weight).max(axis=0), 1e-8) / 127
+        return self.op(
+            "DynamicQuantizeMatMul", x, np.rint(weight / step).astype(np.int8), step, "", bias, domain=_CONTRIB
+        )
+
+    def block(self, x: str, block: Block) -> str:
+        normed = self.norm(x, block.attention_norm)
+        parts = [self.linear(normed, weights) for weights in (block.query, block.key, block.value)]
+        attended = self.op("MultiHeadAttention", *parts, domain=_CONTRIB, num_heads=self._heads)
+        x = self.op("Add", x, self.linear(attended, block.attention_out))
+        hidden = self.gelu(self.linear(self.norm(x, block.mlp_norm), block.mlp_in))
+        return self.op("Add", x, self.linear(hidden, block.mlp_out))
+
+    def finish(self, inputs: dict[str, list[int | str]], outputs: dict[str, str]) -> bytes:
+        """Serialise the graph, given its float inputs' shapes and the results to publish under each name."""
+        named = [helper.make_node("Identity", [result], [name]) for name, result in outputs.items()]
+        graph = helper.make_graph(
+            self._nodes + named,
+            "encoder",
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in inputs.items()],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+            self._constants,
+        )
+        opsets = [helper.make_opsetid("", 19), helper.make_opsetid(_CONTRIB, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+
+    def _constant(self, array: Array) -> str:
+        name = f"c{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        return name

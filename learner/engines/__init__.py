@@ -1,0 +1,1 @@
+"""Engines: what learns how the things of each word look."""

@@ -1,0 +1,1 @@
+"""Finding the word in a recording."""

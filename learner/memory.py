@@ -1,0 +1,87 @@
+"""The interface that engines and word matchers share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .encoders.models import Models
+
+Features: TypeAlias = NDArray[Any]  # numbers of any shape and type; read-only once made
+Percept = TypeVar("Percept")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What an engine or matcher is built from."""
+
+    models: Models = field(default_factory=Models)
+    seed: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Words, best first. `Ranking()` is the answer of a learner that knows nothing."""
+
+    words: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
+    scores: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # each word's chance; sum at most 1
+    known: bool = False  # False is "I don't know"
+    evidence: NDArray[np.float64] | None = None  # log odds for each word against an unrelated one, where known
+
+    @classmethod
+    def of(cls, words: ArrayLike, scores: ArrayLike, known: bool, evidence: ArrayLike | None = None) -> Ranking:
+        """Sort by score. Of equal scores, the word given first stays first."""
+        chances = np.asarray(scores, np.float64)
+        order = np.argsort(-chances, kind="stable")
+        odds = None if evidence is None else np.asarray(evidence, np.float64)[order]
+        return cls(np.asarray(words, np.int64)[order], chances[order], known and len(order) > 0, odds)
+
+    @property
+    def first(self) -> int | None:
+        return int(self.words[0]) if len(self.words) else None
+
+    @property
+    def answer(self) -> int | None:
+        return self.first if self.known else None
+
+    @property
+    def confidence(self) -> float:
+        return float(self.scores[0]) if len(self.scores) else 0.0
+
+    def chance(self, word: int) -> float:
+        return float(self.scores[self.words == word].sum())
+
+
+class Memory(ABC, Generic[Percept]):
+    """Learns which word a percept belongs to. Moving a lesson is `forget`, then `learn` under the other word."""
+
+    version: ClassVar[str]  # keys the cache of features: change it whenever `describe` changes
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @abstractmethod
+    def describe(self, percept: Percept) -> Features:
+        """All that is kept of a percept. It does not depend on what has been learned."""
+
+    @abstractmethod
+    def learn(self, lesson: int, word: int, features: Features) -> None:
+        """Add a lesson. A restart calls this for every stored lesson, oldest first."""
+
+    @abstractmethod
+    def forget(self, lesson: int) -> None:
+        """Drop a lesson. A word goes with its last lesson."""
+
+    @abstractmethod
+    def rank(self, features: Features) -> Ranking:
+        """Say which word this is, changing nothing."""
+
+    def recognise(self, percept: Percept) -> Ranking:
+        """Rank a percept that will not be kept. Override it to spend less on easy ones."""
+        return self.rank(self.describe(percept))

@@ -1,0 +1,76 @@
+"""What the robot sees and hears."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture: TypeAlias = NDArray[Any]  # uint8, height x width x 3, in OpenCV's blue-green-red order
+Mask: TypeAlias = NDArray[np.bool_]
+Sound: TypeAlias = NDArray[np.float32]  # mono at RATE, within -1..1
+Point: TypeAlias = tuple[int, int]  # x, y from the top left
+Box: TypeAlias = tuple[int, int, int, int]  # x, y, width, height
+
+RATE = 16_000
+MARGIN = 0.12  # the table kept around an object, as a share of its longer side
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """One object in one frame. `box`, `centre` and `outline` are in the frame's pixels."""
+
+    picture: Picture  # the object with a margin of its surroundings
+    mask: Mask  # which pixels of `picture` are the object; never empty
+    origin: Point = (0, 0)  # the top left of `picture` in the frame as it was segmented
+    scale: float = 1.0  # pixels of the original frame per pixel here; above 1 where a large frame was shrunk
+
+    @classmethod
+    def cut(cls, frame: Picture, mask: Mask, corner: Point = (0, 0)) -> Sighting:
+        """Cut an object out of a frame. `mask` may cover just a part of the frame, starting at `corner`."""
+        x, y, width, height = cv2.boundingRect(np.ascontiguousarray(mask).view(np.uint8))
+        inside = mask[y : y + height, x : x + width]
+        x, y = x + corner[0], y + corner[1]
+        margin = max(4, round(MARGIN * max(width, height)))
+        left, top = max(0, x - margin), max(0, y - margin)
+        picture = frame[top : y + height + margin, left : x + width + margin].copy()
+        own = np.zeros(picture.shape[:2], bool)
+        own[y - top : y - top + height, x - left : x - left + width] = inside
+        return cls(picture, own, (left, top))
+
+    @cached_property
+    def box(self) -> Box:
+        x, y, width, height = cv2.boundingRect(self.mask.view(np.uint8))
+        return *self._in_frame(x, y), round(width * self.scale), round(height * self.scale)
+
+    @cached_property
+    def centre(self) -> Point:
+        """The point deepest inside the object, so that it is on a ring or a horseshoe too."""
+        depth = cv2.distanceTransform(np.pad(self.mask, 1).view(np.uint8), cv2.DIST_L2, 3)
+        x, y = cv2.minMaxLoc(depth)[3]
+        return self._in_frame(x - 1, y - 1)
+
+    @cached_property
+    def outline(self) -> list[Point]:
+        contours, _ = cv2.findContours(self.mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        corners = cv2.approxPolyDP(max(contours, key=cv2.contourArea), 1.0, True)
+        return [self._in_frame(x, y) for x, y in corners[:, 0].tolist()]
+
+    def covers(self, point: Point) -> bool:
+        x, y = int(point[0] / self.scale) - self.origin[0], int(point[1] / self.scale) - self.origin[1]
+        return 0 <= y < self.mask.shape[0] and 0 <= x < self.mask.shape[1] and bool(self.mask[y, x])
+
+    def _in_frame(self, x: int, y: int) -> Point:
+        return round((x + self.origin[0]) * self.scale), round((y + self.origin[1]) * self.scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The part of the frame to watch, and how the whole frame looked with nothing on the table."""
+
+    region: Box
+    empty: Picture

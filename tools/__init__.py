@@ -1,0 +1,1 @@
+"""What people run: the client, the CLI, the console, the simulated teacher and benchmarks."""
