@@ -1,0 +1,1 @@
+"""Benchmarks: showtell and its peers, side by side on the same data and threads."""

@@ -1,0 +1,1 @@
+"""The `showtell` command: one module for each command or family of commands."""
