@@ -1,0 +1,1 @@
+"""The simulated teacher, and the measures of any engine or word matcher."""
