@@ -66,6 +66,9 @@ class Memory(ABC, Generic[Percept]):
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
 
+    def warm_up(self) -> None:  # noqa: B027
+        """Load what the first percept would otherwise wait for. The daemon calls this before it reports ready."""
+
     @abstractmethod
     def describe(self, percept: Percept) -> Features:
         """All that is kept of a percept. It does not depend on what has been learned."""

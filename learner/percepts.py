@@ -64,6 +64,17 @@ class Sighting:
         x, y = int(point[0] / self.scale) - self.origin[0], int(point[1] / self.scale) - self.origin[1]
         return 0 <= y < self.mask.shape[0] and 0 <= x < self.mask.shape[1] and bool(self.mask[y, x])
 
+    def shrunk(self, side: int) -> Sighting:
+        """The same sighting, with a picture at most `side` pixels long."""
+        factor = side / max(self.mask.shape)
+        if factor >= 1:
+            return self
+        size = [max(1, round(length * factor)) for length in self.mask.shape[::-1]]
+        share = cv2.resize(self.mask.astype(np.float32), size, interpolation=cv2.INTER_AREA)
+        picture = cv2.resize(self.picture, size, interpolation=cv2.INTER_AREA)
+        origin = round(self.origin[0] * factor), round(self.origin[1] * factor)
+        return Sighting(picture, share >= share.max() / 2, origin, self.scale / factor)
+
     def _in_frame(self, x: int, y: int) -> Point:
         return round((x + self.origin[0]) * self.scale), round((y + self.origin[1]) * self.scale)
 

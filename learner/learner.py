@@ -1,0 +1,176 @@
+"""The learning that the daemon and every evaluation share: an engine, a word matcher and the lexicon, kept in step."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from . import names
+from .errors import Refused
+from .lexicon import PERSON, Change, Entry, Lexicon
+from .matchers.base import Filing
+from .memory import Features, Ranking, Setup
+from .percepts import Sighting, Sound
+from .registry import make_engine, make_matcher
+
+LESSON_SIDE = 512  # a lesson's picture is kept at most this long
+
+
+class Described(NamedTuple):
+    """A lesson's features. It has no sound if its name was only typed."""
+
+    look: Features
+    sound: Features | None = None
+
+
+@dataclass(frozen=True)
+class Taught:
+    lesson: int
+    word: int
+    new_word: bool
+    unsure: tuple[int, ...]
+
+
+class Learner:
+    """To ask, use `engine.recognise(sighting)`; to hear, `matcher.recognise(sound)`."""
+
+    def __init__(self, setup: Setup, engine: str = "default", matcher: str | None = None) -> None:
+        self.engine_name = engine
+        self.engine = make_engine(engine, setup)
+        self.matcher_name = matcher or self.engine.matcher
+        self.matcher = make_matcher(self.matcher_name, replace(setup, options={}))
+        self.lexicon = Lexicon()
+        self.described: dict[int, Described] = {}
+        self.lesson_ids: Iterator[int] = itertools.count(1)
+        self.word_ids: Iterator[int] = itertools.count(1)
+        self._examples: dict[int, int] = {}
+        self._dropped: dict[int, Described] = {}
+
+    def describe(self, sighting: Sighting, sound: Sound | None = None) -> Described:
+        """`sound` is a word as `isolate_word` cuts it."""
+        heard = None if sound is None else self.matcher.describe(sound)
+        return Described(self.engine.describe(sighting.shrunk(LESSON_SIDE)), heard)
+
+    def teach(
+        self, described: Described, name: str | None = None, word: int | None = None, rejected: int | None = None
+    ) -> Taught:
+        """File a lesson under `word`, else the typed name, else its sound. A correction gives the `rejected` answer."""
+        name = None if name is None else names.clean(name)
+        by = PERSON if name is not None or word is not None else self.matcher_name
+        unsure: tuple[int, ...] = ()
+        if word is not None:
+            self.lexicon.lessons(word)
+        elif name is not None:
+            word = self.lexicon.named(name) or self.unnamed_match(described.sound, rejected)
+        elif described.sound is None:
+            raise Refused("no_name", "a lesson needs a typed name or a recording")
+        else:
+            filing = self._file(described, rejected)
+            word, unsure = filing.word, filing.unsure
+        lesson, started = next(self.lesson_ids), None
+        if word is None:
+            word = started = next(self.word_ids)
+        self.put(lesson, Entry(word, by), described)
+        if name is not None and not self.lexicon.names(word):
+            self.lexicon.call(word, (name,))
+        made = {started} | (self._regroup(lesson) if described.sound is not None else set())
+        word = self.lexicon.entries[lesson].word
+        return Taught(lesson, word, word in made, tuple(w for w in unsure if w != word and w in self.lexicon))
+
+    def clear_match(self, sound: Features | None, rejected: int | None = None) -> int | None:
+        """The word that a recording clearly is, by its sound alone."""
+        filing = Filing(None) if sound is None else self.matcher.file(sound, None, rejected)
+        return filing.word if filing.clear else None
+
+    def unnamed_match(self, sound: Features | None, rejected: int | None = None) -> int | None:
+        word = self.clear_match(sound, rejected)
+        return None if word is None or self.lexicon.names(word) else word
+
+    def example(self, word: int) -> int:
+        """The lesson with the word's most typical recording; its first lesson if it has none."""
+        if word not in self._examples:
+            lessons = self.lexicon.lessons(word)
+            recorded = [lesson for lesson in lessons if self.described[lesson].sound is not None]
+            self._examples[word] = self.matcher.typical(recorded) if len(recorded) > 1 else (recorded or lessons)[0]
+        return self._examples[word]
+
+    def put(self, lesson: int, entry: Entry | None, described: Described | None = None) -> None:
+        """Add, move or drop one lesson. A new one needs its features."""
+        before = self.lexicon.entries.get(lesson)
+        self.lexicon.put(lesson, entry)
+        if before and entry and before.word == entry.word:
+            return
+        if before:
+            described = self.described.pop(lesson)
+            if self.lexicon.journal is not None:
+                self._dropped[lesson] = described
+            self._examples.pop(before.word, None)
+            self.engine.forget(lesson)
+            if described.sound is not None:
+                self.matcher.forget(lesson)
+        if entry:
+            assert described is not None
+            self.described[lesson] = described
+            self._examples.pop(entry.word, None)
+            self.engine.learn(lesson, entry.word, described.look)
+            if described.sound is not None:
+                self.matcher.learn(lesson, entry.word, described.sound)
+
+    def settle(self, lessons: Iterable[int], word: int) -> None:
+        """Put lessons under a word on a person's say-so. No matcher moves them again."""
+        for lesson in lessons:
+            self.put(lesson, Entry(word, PERSON))
+
+    def revert(self, change: Change, dropped: Mapping[int, Described]) -> None:
+        """Take a change back, except where a later one has overtaken it. `dropped` describes the lessons it removed."""
+        renamed = {word: before for word, (before, after) in change.names.items() if self.lexicon.names(word) == after}
+        due = {i: before for i, (before, after) in change.entries.items() if self.lexicon.entries.get(i) == after}
+        # Arrivals go first, so that a word which loses one lesson and regains another keeps its name throughout.
+        for lesson in sorted(due, key=lambda lesson: (due[lesson] is None, lesson)):
+            self.put(lesson, due[lesson], dropped.get(lesson))
+        for word in renamed:
+            self.lexicon.call(word, ())
+        for word, called in renamed.items():
+            if word in self.lexicon:
+                self.lexicon.call(word, called)
+
+    @contextmanager
+    def changing(self) -> Iterator[Change]:
+        """Record what is done inside the block, and take it all back if the block fails."""
+        change = self.lexicon.journal = Change()
+        try:
+            yield change
+        except BaseException:
+            self.lexicon.journal = None
+            self.revert(change, self._dropped)
+            raise
+        finally:
+            self.lexicon.journal, self._dropped = None, {}
+
+    def movable(self, lesson: int) -> bool:
+        return self.lexicon.entries[lesson].by == self.matcher_name
+
+    def sight(self, lesson: int) -> Ranking:
+        return self.engine.rank(self.described[lesson].look)
+
+    def _file(self, described: Described, rejected: int | None) -> Filing:
+        assert described.sound is not None
+        # In a correction sight has just been wrong, so it is no witness.
+        sight = self.engine.rank(described.look) if rejected is None else None
+        return self.matcher.file(described.sound, sight, rejected)
+
+    def _regroup(self, lesson: int) -> set[int]:
+        """Make the matcher's moves, and return the words that they started."""
+        started = set()
+        for move in self.matcher.regroup(lesson, self):
+            movable = [moved for moved in move.lessons if self.movable(moved)]
+            if movable:
+                word = next(self.word_ids) if move.word is None else move.word
+                if move.word is None:
+                    started.add(word)
+                for moved in movable:
+                    self.put(moved, Entry(word, self.matcher_name))
+        return started
