@@ -70,16 +70,21 @@ class Link(Generic[D]):
         if self._thread.is_alive():
             self._thread.join(3)
 
-    @contextmanager
-    def use(self) -> Iterator[D]:
-        """The open device. A failure inside the block starts a reconnection, and is raised with the device's kind."""
+    def require(self) -> D:
+        """The open device, or a DeviceError that says why there is none."""
         if self.device is not None:
             self._tried.wait(2)
         state = self.state
         if self.device is None or state.state != "ready":
             raise DeviceError(f"{self.kind}: {state.cause}", str(state.cure))
+        return self.device
+
+    @contextmanager
+    def use(self) -> Iterator[D]:
+        """The open device. A failure inside the block starts a reconnection, and is raised with the device's kind."""
+        device = self.require()
         try:
-            yield self.device
+            yield device
         except DeviceError as error:
             self._lost(error)
             raise DeviceError(f"{self.kind}: {error.cause}", error.cure) from error
@@ -98,6 +103,11 @@ class Link(Generic[D]):
                     self._attend(device)
             except DeviceError as error:
                 self._lost(error)
+            except Exception as error:  # a fault in a driver must not end the reconnecting
+                cause = f"the driver failed ({error!r})"
+                if cause != self.state.cause:
+                    log.exception("%s: %s", self.kind, cause)
+                self._lost(DeviceError(cause, "replug the device, and report this with the log"))
             with suppress(DeviceError):
                 device.close()
             self._closing.wait(CHECK_EVERY_S)

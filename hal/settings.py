@@ -1,0 +1,38 @@
+"""The config's sections for the camera, the microphone and the speaker."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Section(BaseModel):
+    """A part of the config file. An unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class CameraSettings(Section):
+    driver: Literal["v4l2", "firewire", "mock", "none"] = "v4l2"
+    width: int = Field(640, ge=160, le=8192)
+    height: int = Field(480, ge=120, le=8192)
+    fps: float = Field(15, ge=1.875, le=240)
+    # v4l2
+    device: str | None = Field(None, min_length=1)  # the first USB camera if not given
+    # firewire
+    guid: int | None = Field(None, ge=0, lt=2**64)  # the first camera if not given
+    coding: Literal["rgb8", "yuv444", "yuv422", "yuv411", "mono8", "mono16", "raw8", "raw16"] | None = None
+    format7: int | None = Field(None, ge=0, le=7)
+    bayer: Literal["rggb", "gbrg", "grbg", "bggr"] | None = None
+    bus_speed: Literal[100, 200, 400, 800] = 400
+
+
+class MicrophoneSettings(Section):
+    driver: Literal["pyaudio", "mock", "none"] = "pyaudio"
+    device: str | None = Field(None, min_length=1)  # a part of its name
+    channel: int = Field(0, ge=0, le=63)
+
+
+class SpeakerSettings(Section):
+    driver: Literal["pyaudio", "mock", "none"] = "pyaudio"
+    device: str | None = Field(None, min_length=1)  # a part of its name
+    volume: float = Field(1, ge=0, le=1)
