@@ -1,0 +1,59 @@
+"""How loud each moment of a recording is, and which moments stand out from the room."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from ..percepts import RATE, Sound
+
+Levels: TypeAlias = NDArray[np.float32]  # decibels against full scale, one for each step
+Span: TypeAlias = tuple[int, int]  # the first step, and one past the last
+
+STEP = RATE // 100
+WINDOW = 2 * STEP
+SILENT_DB = -85.0  # about two counts of a 16-bit recording
+RANGE_DB = 38.0  # no part of a word is further than this below its vowel
+
+_TAPER = np.hanning(WINDOW).astype(np.float32)
+_HERTZ = np.fft.rfftfreq(WINDOW, 1 / RATE)
+# Hum and rumble say nothing about speech, and hiss says little.
+_WEIGHTS = (np.interp(_HERTZ, [100, 300, 4000, 6000], [0, 1, 1, 0.5]) * 2 / WINDOW / (_TAPER**2).sum()).astype("f4")
+
+
+def steps(seconds: float) -> int:
+    return round(seconds * RATE / STEP)
+
+
+def levels(sound: Sound) -> Levels:
+    """One level for every window that fits in the sound."""
+    if len(sound) < WINDOW:
+        return np.zeros(0, np.float32)
+    windows = sliding_window_view(sound, WINDOW)[::STEP]
+    spectra = np.fft.rfft((windows - windows.mean(axis=1, keepdims=True)) * _TAPER)
+    return 10 * np.log10((spectra.real**2 + spectra.imag**2) @ _WEIGHTS + 1e-12)
+
+
+def quantile(values: Levels, share: float) -> float:
+    place = int(share * (len(values) - 1))
+    return float(np.partition(values, place)[place])
+
+
+def sustained(level: Levels) -> Levels:
+    """The running median over 70 ms, which keeps vowels and drops clicks."""
+    return np.sort(sliding_window_view(np.pad(level, 3, mode="reflect"), 7))[:, 3]
+
+
+def threshold(room: float, peak: float) -> float:
+    """The level above which a moment belongs to the sound that reaches `peak`."""
+    return max(room + max(3.0, 0.25 * (peak - room)), peak - RANGE_DB)
+
+
+def spans(active: NDArray[np.bool_], bridge: int = 0) -> list[Span]:
+    """The stretches that are true, joined across gaps of up to `bridge` steps."""
+    where = np.flatnonzero(active)
+    if not len(where):
+        return []
+    breaks = np.flatnonzero(np.diff(where) > bridge + 1)
+    return list(zip(where[np.r_[0, breaks + 1]].tolist(), (where[np.r_[breaks, -1]] + 1).tolist(), strict=True))
