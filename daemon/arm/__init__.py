@@ -1,0 +1,1 @@
+"""Pointing and fetching: calibration, plans, and the checks before and after a move."""

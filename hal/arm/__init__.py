@@ -1,0 +1,1 @@
+"""Arms: their geometry, limits and paths, and a driver for each kind."""

@@ -1,0 +1,111 @@
+"""Poses over the table, and smooth paths between them that rise before they travel."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .base import GRIPPER, LIFT, ROLL, WRIST, Joints
+from .kinematics import DOWN, Hand
+from .limits import Limits, OutOfReach
+
+RAMP_S = 0.3
+SAMPLES = 24  # solved poses along one straight leg
+PITCH_STEP = math.radians(3)
+YAW_SLACK = math.radians(8)  # how far the jaws may be from the direction asked for, where the wrist cannot roll to it
+
+
+@dataclass(frozen=True)
+class Paths:
+    limits: Limits
+    clearance_mm: float  # above the table
+    tick_s: float
+
+    def pose(self, x: float, y: float, above_mm: float, gap_mm: float, yaw: float | None, max_tilt: float) -> Joints:
+        """The tip over (x, y) with the lowest finger at a height, and the hand as near to vertical as it can be."""
+        geometry, low, high = self.limits.geometry, self.limits.low, self.limits.high
+        gripper = float(np.clip(geometry.gripper_angle(gap_mm), low[GRIPPER], high[GRIPPER]))
+        height = self.limits.table_mm + above_mm
+        axis = complex(x - geometry.pan_axis, y)
+        # The fingers are a little off the hand's axis, by an amount that depends on the pose.
+        aim = height
+        for _ in range(4):
+            pan = -cmath.phase(axis)
+            roll = 0.0 if yaw is None else math.remainder(yaw + pan - geometry.jaw_at_zero, math.tau)
+            allowed = float(np.clip(roll, low[ROLL], high[ROLL]))
+            joints = self._nearest(Hand(pan, abs(axis), aim, DOWN, allowed), gripper, max_tilt)
+            if joints is None:
+                raise OutOfReach("it is too far from the arm's base, or too near")
+            axis += complex(x, y) - complex(*geometry.tip(joints)[:2])
+            aim += height - geometry.faces(joints)[:, 2].min()
+        if yaw is not None and abs(allowed - roll) > YAW_SLACK:
+            raise OutOfReach("the wrist cannot turn the jaws that way")
+        if breach := self.limits.breach(joints):
+            raise OutOfReach(breach)
+        return joints
+
+    def raised(self, joints: Joints) -> Joints:
+        """Straight above a pose with the fingers clear, or the pose itself if they are."""
+        geometry = self.limits.geometry
+        for _ in range(4):
+            short = self.limits.table_mm + self.clearance_mm - geometry.faces(joints)[:, 2].min()
+            if short < 0.5:
+                break
+            hand = geometry.hand_at(joints)
+            above = self._nearest(hand._replace(height=hand.height + short), joints[GRIPPER], DOWN)
+            if above is None:
+                raise OutOfReach("the arm cannot rise to its clearance there")
+            joints = above
+        return joints
+
+    def travel(self, start: Joints, end: Joints) -> Joints:
+        """Up, across and down. The gripper changes only on the way across."""
+        first, second = self.raised(start), self.raised(end)
+        across = self.straight(first, second)
+        lowest = min(self.limits.geometry.lowest(joints) for joints in across)
+        if lowest < self.limits.table_mm + 0.85 * self.clearance_mm:
+            raise OutOfReach("the arm cannot keep its clearance on the way")
+        return np.vstack([self.straight(start, first), across, self.straight(second, end)])
+
+    def straight(self, start: Joints, end: Joints) -> Joints:
+        """One leg, from rest to rest. Its first row is `start` and its last is `end`."""
+        geometry = self.limits.geometry
+        shares = np.linspace(0, 1, SAMPLES)[:, None]
+        poses = start + shares * (end - start)
+        first, last = np.array(geometry.hand_at(start)), np.array(geometry.hand_at(end))
+        for row in range(1, SAMPLES - 1):
+            solved = self._nearest(Hand(*(first + shares[row] * (last - first))), poses[row, GRIPPER], DOWN)
+            if solved is not None:  # else the joints turn evenly, and the limits judge the result
+                poses[row] = solved
+        return self._timed(self.limits.clip(poses))
+
+    def _timed(self, poses: Joints) -> Joints:
+        due = np.r_[0, np.cumsum(self.limits.ticks(poses, self.tick_s))] * 1.05
+        if due[-1] < 1e-6:
+            return poses[-1:]
+        # Full speed, blurred by a bell, gathers and loses speed with no jolt.
+        bell = np.hanning(max(3, round(RAMP_S / self.tick_s)))
+        progress = np.cumsum(np.convolve(np.ones(math.ceil(due[-1])), bell))
+        return np.column_stack([np.interp(progress * due[-1] / progress[-1], due, angles) for angles in poses.T])
+
+    def _nearest(self, hand: Hand, gripper: float, max_change: float) -> Joints | None:
+        """The pose whose pitch is nearest the one asked for, among those that the joints allow."""
+
+        def solve(change: float) -> tuple[float, ...] | None:
+            angles = self.limits.geometry.solve(hand._replace(pitch=hand.pitch + change))
+            fits = angles and all(low[i] - 1e-9 <= angles[i] <= high[i] + 1e-9 for i in range(LIFT, WRIST + 1))
+            return angles if fits else None
+
+        low, high = self.limits.low.tolist(), self.limits.high.tolist()
+        steps = range(int(max_change / PITCH_STEP + 1e-6) + 1)
+        good = next((change for n in steps for change in (-n * PITCH_STEP, n * PITCH_STEP) if solve(change)), None)
+        if good is None:
+            return None
+        bad = good - math.copysign(PITCH_STEP, good)
+        for _ in range(10 if good else 0):
+            middle = (good + bad) / 2
+            good, bad = (middle, bad) if solve(middle) else (good, middle)
+        return np.array([*(solve(good) or ()), gripper])
