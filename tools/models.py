@@ -3,9 +3,13 @@
 import hashlib
 import os
 import sys
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
 
 from ..learner.encoders.dinov2 import DINOV2
 from ..learner.encoders.models import Encoder, Models, open_graph
@@ -32,10 +36,8 @@ def fetch_models(folder: Path | None = None) -> list[str]:
 
 def build(encoder: Encoder, checkpoint: Path) -> bytes:
     """The int8 graph where this processor computes it well, else the slower float one."""
-    from safetensors.numpy import load_file
-
     _tell(f"Building {encoder.name}")
-    weights = load_file(checkpoint)
+    weights = _Weights(checkpoint)
     exact, fast = encoder.build(weights, False), encoder.build(weights, True)
     if (found := agreement(encoder, exact, fast)) >= LEAST_AGREEMENT:
         return fast
@@ -51,6 +53,22 @@ def agreement(encoder: Encoder, first: bytes, second: bytes) -> float:
         for a, b in zip(*outputs, strict=True)
     ]
     return float(np.min(cosines))
+
+
+class _Weights(Mapping[str, NDArray[Any]]):
+    """Reads each tensor when it is asked for, since most of a checkpoint may be a decoder that we do not use."""
+
+    def __init__(self, checkpoint: Path) -> None:
+        self._file = safe_open(checkpoint, framework="numpy")
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._file.get_tensor(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._file.keys())
+
+    def __len__(self) -> int:
+        return len(self._file.keys())
 
 
 def _is_sound(models: Models, encoder: Encoder) -> bool:

@@ -48,22 +48,25 @@ class Graph:
     def norm(self, x: str, weights: Affine) -> str:
         return self.op("LayerNormalization", x, *weights, epsilon=self._epsilon)
 
-    def linear(self, x: str, weights: Affine) -> str:
+    def linear(self, x: str, weights: Affine, exact: bool = False) -> str:
         weight, bias = weights[0].T, weights[1]
-        if not self._int8:
+        if exact or not self._int8:
             return self.op("Add", self.op("MatMul", x, weight), bias)
         step = np.maximum(np.abs(weight).max(axis=0), 1e-8) / 127
         return self.op(
             "DynamicQuantizeMatMul", x, np.rint(weight / step).astype(np.int8), step, "", bias, domain=_CONTRIB
         )
 
-    def block(self, x: str, block: Block) -> str:
+    def attend(self, query: str, key: str, value: str) -> str:
+        return self.op("MultiHeadAttention", query, key, value, domain=_CONTRIB, num_heads=self._heads)
+
+    def block(self, x: str, block: Block, exact_mlp: bool = False) -> str:
+        """One layer. `exact_mlp` keeps its MLP in float, for a layer that int8 would spoil."""
         normed = self.norm(x, block.attention_norm)
         parts = [self.linear(normed, weights) for weights in (block.query, block.key, block.value)]
-        attended = self.op("MultiHeadAttention", *parts, domain=_CONTRIB, num_heads=self._heads)
-        x = self.op("Add", x, self.linear(attended, block.attention_out))
-        hidden = self.gelu(self.linear(self.norm(x, block.mlp_norm), block.mlp_in))
-        return self.op("Add", x, self.linear(hidden, block.mlp_out))
+        x = self.op("Add", x, self.linear(self.attend(*parts), block.attention_out))
+        hidden = self.gelu(self.linear(self.norm(x, block.mlp_norm), block.mlp_in, exact_mlp))
+        return self.op("Add", x, self.linear(hidden, block.mlp_out, exact_mlp))
 
     def finish(self, inputs: dict[str, list[int | str]], outputs: dict[str, str]) -> bytes:
         """Serialise the graph, given its float inputs' shapes and the results to publish under each name."""
