@@ -32,20 +32,20 @@ class Phoneme:
 def spell(sound: Sound) -> str:
     """A rough label for a trimmed word, such as "K AH P". It is empty if no phoneme was heard."""
     with _one_at_a_time:
-        return " ".join(name for name, _, _ in _decode(_speller(), sound) if is_speech(name))
+        return " ".join(name for name, _, _ in _decode(_speller(), sound) if _is_speech(name))
 
 
 def transcribe(sound: Sound) -> list[Phoneme]:
-    """All that was heard, in order, with silences and fillers."""
+    """All that was heard, in order, with silences and fillers. It is never empty."""
     # pocketsphinx gives MFCCs only as a file. A link sends that file to memory, so that no voice reaches the disk.
     with TemporaryDirectory() as folder, os.fdopen(os.memfd_create("cepstra"), "rb") as log:
         Path(folder, "000000000.mfc").symlink_to(f"/proc/self/fd/{log.fileno()}")
         spans = _decode(_decoder(mfclogdir=folder, **CAREFUL), sound)
         cepstra = np.frombuffer(log.read(), ">f4", offset=4).reshape(-1, CEPSTRA).astype(np.float32)
-    return [Phoneme(name, cepstra[first : last + 1]) for name, first, last in spans]
+    return [Phoneme(name, cepstra[first : last + 1]) for name, first, last in spans] or [Phoneme("SIL", cepstra)]
 
 
-def is_speech(name: str) -> bool:
+def _is_speech(name: str) -> bool:
     return name != "SIL" and not name.startswith("+")
 
 
