@@ -1,0 +1,104 @@
+"""The simulated teacher: it draws on folders of files, and teaches the same `Learner` that the daemon runs."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from ...learner.learner import Described, Learner
+from ...learner.memory import Ranking
+from .material import Pictures, Recordings, label, source_of
+from .protocol import Outcome, Run
+from .splits import grouped, shuffled
+from .voices import Voices
+
+FEWEST_PICTURES = 3  # one to teach, one to ask about and one to set aside
+
+
+def set_aside(files: Sequence[Path], rng: np.random.Generator) -> tuple[list[Path], list[Path]]:
+    """The pictures to teach with, and a quarter for the end. Given four objects or more, it is a quarter of those."""
+    objects = list(grouped(files, source_of).values())
+    units = shuffled(objects if len(objects) >= 4 else [[file] for file in files], rng)
+    count = max(1, len(units) // 4)
+    return shuffled(chain(*units[count:]), rng), list(chain(*units[:count]))
+
+
+class SimulatedTeacher:
+    """It shows a category's pictures in turn, and never again one that the robot has stored."""
+
+    def __init__(
+        self, learner: Learner, run: Run, pictures: Pictures, recordings: Recordings | None, one_voice: bool = False
+    ) -> None:
+        rng = np.random.default_rng(run.seed)
+        self._learner, self._run, self._pictures = learner, run, pictures
+        self._waiting: Iterator[str] = iter(shuffled(pictures.files, rng))
+        parts = {name: set_aside(files, rng) for name, files in pictures.files.items()}
+        self._decks = {name: deque(deck) for name, (deck, _) in parts.items()}
+        self._aside = {name: aside for name, (_, aside) in parts.items()}
+        self._voices = recordings and Voices(recordings, list(pictures.files), one_voice, rng)
+        self._shown: set[Path] = set()
+        self._truths: dict[int, str] = {}
+        self._lost: list[str] = []
+
+    def introduce(self) -> str | None:
+        if (name := next(self._waiting, None)) is not None:
+            self._teach(name, self._show(name), None)
+        return name
+
+    def question(self, name: str) -> Outcome | None:
+        if not self._decks[name]:
+            return None
+        first_sight = self._decks[name][0] not in self._shown
+        picture = self._show(name)
+        look = self._pictures.features(picture)
+        ranking = Ranking() if look is None else self._learner.engine.rank(look)
+        outcome = Outcome(name, self._said(ranking), label(picture), first_sight)
+        if not outcome.right:
+            self._teach(name, picture, ranking.answer)
+        return outcome
+
+    def finish(self) -> Iterator[None]:
+        """Ask about the pictures that were set aside, correcting nothing. It pauses after each."""
+        for name in self._run.names:
+            for picture in self._aside[name]:
+                sighting = self._pictures.percept(picture)
+                self._note(self._pictures.refusals.get(picture))
+                ranking = Ranking() if sighting is None else self._learner.engine.recognise(sighting)
+                self._run.final.append(Outcome(name, self._said(ranking), label(picture), True))
+                yield
+        entries = self._learner.lexicon.entries
+        self._run.filed = [(name, entries[lesson].word) for lesson, name in self._truths.items()]
+        self._run.filed += [(name, None) for name in self._lost]
+        self._run.repeated_recordings = self._voices.repeats if self._voices else 0
+
+    def _show(self, name: str) -> Path:
+        picture = self._decks[name][0]
+        self._decks[name].rotate(-1)
+        self._shown.add(picture)
+        return picture
+
+    def _said(self, ranking: Ranking) -> str | None:
+        """What the lesson that the robot plays back was truly about."""
+        return None if ranking.answer is None else self._truths[self._learner.example(ranking.answer)]
+
+    def _teach(self, name: str, picture: Path, rejected: int | None) -> None:
+        """A lesson whose picture or recording is refused is lost: the teacher does not try again."""
+        look, sound = self._pictures.features(picture), None
+        refusal = self._pictures.refusals.get(picture)
+        if self._voices and not refusal:
+            recording = self._voices.deal(name)
+            sound = self._voices.recordings.features(recording)
+            refusal = self._voices.recordings.refusals.get(recording)
+        if look is None or refusal:
+            self._note(refusal)
+            self._lost.append(name)
+            return
+        taught = self._learner.teach(Described(look, sound), None if self._voices else name, rejected=rejected)
+        self._truths[taught.lesson] = name
+        self._decks[name].remove(picture)
+
+    def _note(self, refusal: str | None) -> None:
+        if refusal:
+            self._run.refused.append(refusal)
