@@ -80,7 +80,7 @@ def _build(weights: Mapping[str, NDArray[Any]], int8: bool) -> bytes:
             mlp_in=affine(f"{layer}.mlp.fc1"),
             mlp_out=scaled(f"{layer}.mlp.fc2", f"{layer}.layer_scale2"),
         )
-        x = graph.block(x, block)
+        x = graph.block(x, block, exact_mlp=index == 0)  # int8 there does more harm than in all the rest together
     shapes: dict[str, list[int | str]] = {
         "patches": [1, "kept", PATCH * PATCH * 3],
         "places": ["kept"],
