@@ -10,7 +10,7 @@ from ..percepts import RATE, Sound
 from .models import Encoder, Models
 
 LAYERS = (3, 4, 5)  # those whose outputs tell words apart best, counted from 0
-_LEAD = 5  # frames of silence either side of the sound
+_LEAD = 3  # frames of silence either side of the sound
 
 
 def layers(models: Models, sound: Sound) -> NDArray[np.float32]:

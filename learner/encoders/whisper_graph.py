@@ -50,11 +50,6 @@ class _WhisperGraph(Graph):
             outputs.append(self.block(outputs[-1], Block(*(self._affine(f"layers.{index}.{p}") for p in parts))))
         return outputs[1:]
 
-    def op(self, kind, *inputs, **more):  # type: ignore
-        if kind == "MultiHeadAttention" and len(inputs) == 3:
-            return self.attend(*inputs)
-        return super().op(kind, *inputs, **more)
-
     def attend(self, query: str, key: str, value: str) -> str:
         self.attended.append((key, value))
         bias = ""

@@ -6,12 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from ..percepts import Sound
-from .loudness import SILENT_DB, STEP, WINDOW, levels, quantile, steps, sustained, threshold
+from .loudness import MURMUR, SILENT_DB, STEP, WINDOW, background, levels, quantile, steps, sustained, threshold
 from .word import AIR, SHORTEST, cut, syllables
 
 LONGEST = steps(8.0)  # a long name said twice
-MEMORY = steps(4.0)  # how long the room's level is remembered
+MEMORY = steps(5.0)  # how long the room's level is remembered
 LEAD = steps(0.4)  # kept from before the onset
+BREATH = steps(0.09)  # a longer hush may be the pause between two sayings
 ONSET_DB = 9.0
 BLOCK = 5 * STEP  # the stream is judged in blocks of one size, so that the size of the chunks changes nothing
 
@@ -40,7 +41,7 @@ class Endpointer:
         unread = np.concatenate([self._unread, chunk], dtype=np.float32)
         while len(unread) >= BLOCK + WINDOW - STEP:
             self._sound = np.concatenate([self._sound, unread[:BLOCK]])
-            kept = self._levels[-max(MEMORY, len(self._sound) // STEP) :]
+            kept = self._levels[-MEMORY - len(self._sound) // STEP :]
             self._levels = np.concatenate([kept, levels(unread[: BLOCK + WINDOW - STEP])])
             unread = unread[BLOCK:]
             self._judge()
@@ -49,7 +50,9 @@ class Endpointer:
 
     def _judge(self) -> None:
         pending = len(self._sound) // STEP
-        room = quantile(self._levels[-MEMORY:], 0.15)
+        room = background(self._levels[-MEMORY:])
+        if len(before := self._levels[:-pending]) > steps(1.0):
+            room = max(room, quantile(before, MURMUR))
         onset = max(room + ONSET_DB, SILENT_DB)
         level = self._levels[-pending:]
         self._speaking = False
@@ -63,12 +66,13 @@ class Endpointer:
             self._keep(LEAD if len(self._levels) > steps(1.5) else pending)
         elif pending - active[-1] > self._pause:
             self._give(self._sound[max(0, active[0] - LEAD) * STEP :])
+            np.minimum(level, room, out=level)  # what was said is no part of the room
             self._speaking = self._overrun = False
             self._keep(min(AIR, self._pause // 2))
         elif pending > LONGEST:
             self._give(self._sound)
             self._overrun = True
-            self._keep(LONGEST // 2)
+            self._keep(LONGEST // 4)
 
     def _give(self, utterance: Sound) -> None:
         if not self._overrun:
@@ -83,7 +87,7 @@ def split_utterance(sound: Sound) -> list[Sound]:
 
     A name of two words may be split too, so the caller must check that the halves are the same word.
     """
-    pieces = syllables(levels(sound))
+    pieces = syllables(levels(sound), BREATH)
     if not pieces:
         return []
     start, end = pieces[0][0], pieces[-1][1]

@@ -14,6 +14,7 @@ Span: TypeAlias = tuple[int, int]  # the first step, and one past the last
 STEP = RATE // 100
 WINDOW = 2 * STEP
 SILENT_DB = -85.0  # about two counts of a 16-bit recording
+MURMUR = 0.7  # distant talk has deep lulls, so it is judged by the level that it stays under this often
 RANGE_DB = 38.0  # no part of a word is further than this below its vowel
 
 _TAPER = np.hanning(WINDOW).astype(np.float32)
@@ -35,9 +36,20 @@ def levels(sound: Sound) -> Levels:
     return 10 * np.log10((spectra.real**2 + spectra.imag**2) @ _WEIGHTS + 1e-12)
 
 
-def quantile(values: Levels, share: float) -> float:
-    place = int(share * (len(values) - 1))
-    return float(np.partition(values, place)[place])
+def quantile(level: Levels, share: float) -> float:
+    place = int(share * (len(level) - 1))
+    return float(np.partition(level, place)[place])
+
+
+def background(level: Levels) -> float:
+    """The level of the room: its lulls, or its murmur where that goes on far from a much louder sound."""
+    live = level[level > SILENT_DB - 15]
+    # A microphone may start with zeros, so they count only where nothing else lasts.
+    lulls = quantile(live if len(live) > steps(1.5) else level, 0.1)
+    far = level[np.abs(np.arange(len(level)) - level.argmax()) > steps(1.0)]
+    if len(far) > steps(2.2) and (murmur := quantile(far, MURMUR)) < quantile(level, 0.985) - 11:
+        return max(lulls, murmur)
+    return lulls
 
 
 def sustained(level: Levels) -> Levels:
