@@ -66,7 +66,7 @@ class Memory(ABC, Generic[Percept]):
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
 
-    def warm_up(self) -> None:  # noqa: B027
+    def warm_up(self) -> None:
         """Load what the first percept would otherwise wait for. The daemon calls this before it reports ready."""
 
     @abstractmethod

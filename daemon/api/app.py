@@ -1,0 +1,31 @@
+"""The API, put together."""
+
+from typing import Any
+
+from fastapi import FastAPI
+
+from .. import replies
+from ..robot import Robot
+from . import arm, learning, mock, state, words
+from .errors import handle_errors
+from .guard import Guard
+
+_FAILURES: dict[int | str, dict[str, Any]] = {"4XX": {"model": replies.Failure}, 503: {"model": replies.Failure}}
+
+
+def make_app(robot: Robot) -> FastAPI:
+    app = FastAPI(
+        title="showtell",
+        version="1",
+        openapi_url="/v1/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=_FAILURES,
+    )
+    app.state.robot = robot
+    for routes in (learning, state, arm, words, mock):
+        app.include_router(routes.router)
+    handle_errors(app)
+    app.add_middleware(Guard)
+    return app

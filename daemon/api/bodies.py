@@ -1,0 +1,72 @@
+"""The parts that requests share, and what every route is handed."""
+
+import base64
+from typing import Annotated
+
+from fastapi import Depends, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from ...learner.errors import Refused
+from ...learner.percepts import Point
+from ..actions import Naming, Target
+from ..caller import Caller
+from ..robot import Robot
+
+Id = Annotated[int, Field(ge=0, lt=2**53, strict=True)]
+Coordinate = Annotated[float, Field(ge=-(10**6), le=10**6, strict=True)]
+Position = tuple[Coordinate, Coordinate]
+File = Annotated[str, Field(description="A file's contents, in base64")]
+
+
+async def _robot(request: Request) -> Robot:
+    return request.app.state.robot
+
+
+async def _caller(request: Request) -> Caller:
+    return request.state.caller
+
+
+TheRobot = Annotated[Robot, Depends(_robot)]
+TheCaller = Annotated[Caller, Depends(_caller)]
+
+
+def contents(field: str, text: str | None) -> bytes | None:
+    try:
+        return None if text is None else base64.b64decode(text.replace("\n", "").replace("\r", ""), validate=True)
+    except ValueError:
+        raise Refused("bad_request", f"{field} is not base64; send the file's contents, not its path") from None
+
+
+def point(position: Position | None) -> Point | None:
+    return None if position is None else (round(position[0]), round(position[1]))
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class WithImage(Body):
+    image: File | None = None
+
+    def picture(self) -> bytes | None:
+        return contents("image", self.image)
+
+
+class WithTarget(WithImage):
+    at: Position | None = None
+    object: Id | None = None
+
+    def target(self) -> Target:
+        return Target(self.picture(), point(self.at), self.object)
+
+
+class WithWord(Body):
+    name: str | None = None
+    word: Id | None = None
+
+
+class WithNaming(WithWord):
+    audio: File | None = None
+
+    def naming(self, listen: bool = False) -> Naming:
+        return Naming(self.name, self.word, contents("audio", self.audio), listen)

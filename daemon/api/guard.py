@@ -1,0 +1,74 @@
+"""Bounds on what clients can make the daemon hold: bytes, requests in hand and time spent waiting for them."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ...learner.errors import Refused
+from .errors import failure
+
+MOST_REQUEST_BYTES = 48 * 2**20
+MOST_HELD_BYTES = 2 * MOST_REQUEST_BYTES
+SMALL_BYTES = 256 * 2**10  # a request this small is never turned away for the bytes that others hold
+MOST_IN_HAND = 64
+STALL_S = 20
+
+ALWAYS = ("/v1/status", "/v1/stop", "/v1/events")  # served on the event loop, so they queue behind nothing
+STREAMED = ("/v1/import",)
+
+
+async def chunks(request: Request, most: int) -> AsyncIterator[bytes]:
+    """The body as it arrives, refused from its header if it says that it is too large."""
+    too_large = Refused("too_large", f"the request is over {most // 2**20} MB; send a smaller file")
+    if int(request.headers.get("content-length", 0)) > most:
+        raise too_large
+    stream, size = request.stream(), 0
+    while True:
+        try:
+            async with asyncio.timeout(STALL_S):
+                chunk = await anext(stream, None)
+        except (TimeoutError, ClientDisconnect):
+            raise Refused("too_slow", f"the request stopped arriving for {STALL_S} s; send it again") from None
+        if chunk is None:
+            return
+        if (size := size + len(chunk)) > most:
+            raise too_large
+        yield chunk
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._in_hand = 0
+        self._held = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"] in STREAMED:
+            return await self._app(scope, receive, send)
+        body, counted = bytearray(), False
+        try:
+            async for chunk in chunks(Request(scope, receive), MOST_REQUEST_BYTES):
+                if self._held > MOST_HELD_BYTES and len(body) + len(chunk) > SMALL_BYTES:
+                    raise Refused("busy", "the robot holds too many large requests; try again in a moment")
+                body += chunk
+                self._held += len(chunk)
+            if scope["path"] not in ALWAYS:
+                if self._in_hand >= MOST_IN_HAND:
+                    raise Refused("busy", f"the robot has {MOST_IN_HAND} requests in hand; try again in a moment")
+                self._in_hand, counted = self._in_hand + 1, True
+            # Every body is JSON, whatever `curl -d` calls it, and none at all is an empty object.
+            headers = [header for header in scope["headers"] if header[0] != b"content-type"]
+            scope["headers"] = [*headers, (b"content-type", b"application/json")]
+            unread: list[Message] = [{"type": "http.request", "body": body or b"{}"}]
+
+            async def replay() -> Message:
+                return unread.pop() if unread else await receive()
+
+            await self._app(scope, replay, send)
+        except Refused as error:
+            await failure(error.code, error.message)(scope, receive, send)
+        finally:
+            self._in_hand -= counted
+            self._held -= len(body)

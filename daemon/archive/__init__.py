@@ -1,0 +1,1 @@
+"""Carrying lessons between robots as a zip of ordinary files."""

@@ -1,0 +1,19 @@
+"""Hands-free mode."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .robot import Robot
+
+
+class HandsFree:
+    def __init__(self, robot: Robot) -> None:
+        self.on = False
+
+    def start(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,211 @@
+"""Getting the vocabulary ready, and keeping it so: loading, recovering from damage, snapshots and restoring."""
+
+from __future__ import annotations
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from ..learner.encoders.models import Models
+from ..learner.errors import Refused
+from ..learner.learner import Learner
+from ..learner.memory import Setup
+from . import files, replies
+from .config import Config
+from .events import Events
+from .store import purge, recovery, schema
+from .store.snapshots import Snapshot, Snapshots
+from .store.store import Store
+from .vocabulary import Vocabulary
+from .worker import Worker
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+START_WAIT_S = 15  # a request waits this long for the start before it is told what is going on
+RETRY_S = 3
+VERIFY_FIRST_BYTES = 32 * 2**20  # a larger database is verified after the start instead of before it
+
+
+class Mind:
+    def __init__(self, config: Config, folder: Path, events: Events) -> None:
+        self.config = config
+        self.state = "starting"
+        self.problem = Refused("starting", "showtell is starting; try again in a moment")  # why it is not ready
+        self.vocabulary: Vocabulary | None = None
+        self.worker = Worker()
+        self.store = Store(folder, self.worker.beat)
+        self.snapshots = Snapshots(self.store, config.snapshots, self.suspect_damage)
+        self.reports: list[str] = []
+        self.events = events
+        self._models = Models(config.models, config.threads)
+        self._settled = threading.Event()
+        self._closing = False
+        self._suspicious = False
+        self._loaded_at = self._snapshot_at = time.monotonic()
+        self.make_learner(config)  # so that a wrong engine or option stops the start
+        with suppress(OSError, schema.Damaged):
+            schema.check_format(self.store.path)  # and so does a newer format, before anything is touched
+
+    def make_learner(self, config: Config) -> Learner:
+        return Learner(Setup(self._models, options=config.engine_options), config.engine, config.matcher)
+
+    def start(self) -> None:
+        self.worker.start(self._load, first=True)
+
+    def run(self, job: Callable[[Vocabulary], T]) -> T:
+        """Do a job on the worker, once lessons are accepted."""
+        self._settled.wait(START_WAIT_S)
+        self._ready()
+        return self.worker.run(lambda: job(self._ready()))
+
+    def reconfigure(self, config: Config) -> None:
+        old, self.config, self.snapshots.settings = self.config, config, config.snapshots
+        if (old.engine, old.matcher, old.engine_options) != (config.engine, config.matcher, config.engine_options):
+            self.worker.start(self._load)
+
+    def tick(self) -> None:
+        """Called about once a second."""
+        now = time.monotonic()
+        self.worker.ping()
+        self.reports = recovery.reports(self.store.folder) if self.reports else []
+        if self.state == "failed" and now - self._loaded_at > RETRY_S:
+            self._loaded_at = float("inf")
+            self.worker.start(self._load, first=True)
+        if self.state == "ready" and now - self._snapshot_at > 60 * self.config.snapshots.every_minutes:
+            self._snapshot_at = now
+            self.worker.start(self._snapshot, "periodic")
+
+    def close(self) -> None:
+        self._closing = True
+        self.worker.run(self._snapshot, "shutdown")
+        self.snapshots.close()
+        self.worker.close()
+        self.store.close()
+        self.store.ids.close()
+
+    def notices(self) -> list[str]:
+        return [notice for notice in (*self.reports, self.store.trouble, self.snapshots.trouble) if notice]
+
+    def snapshot(self) -> replies.SnapshotInfo:
+        return describe_snapshot(self.run(lambda _: self.snapshots.begin("manual")).result())
+
+    def restore(self, name: str | None) -> replies.Restored:
+        return self.run(lambda _: self._restore(self.snapshots.find(name)))
+
+    def suspect_damage(self) -> None:
+        """Have the worker read the whole database, and recover if it must."""
+        if not self._suspicious and not self._closing:
+            self._suspicious = True
+            self.worker.start(self._heal)
+
+    def _ready(self) -> Vocabulary:
+        if self.vocabulary is None:
+            raise Refused(self.problem.code, self.problem.message)
+        return self.vocabulary
+
+    def _snapshot(self, reason: str) -> None:
+        if self.vocabulary and self.store.revision:
+            with suppress(sqlite3.Error, OSError):
+                self.snapshots.begin(reason)
+
+    def _load(self, first: bool = False, damage: str | None = None) -> None:
+        self.vocabulary = None
+        if self.state != "failed":
+            self._settled.clear()
+            self._announce("starting", Refused("starting", "showtell is loading its lessons; try again in a moment"))
+        try:
+            try:
+                if damage:
+                    raise schema.Damaged(damage)
+                self._open(first)
+            except (sqlite3.DatabaseError, schema.Damaged) as error:
+                if not schema.is_damage(error):
+                    raise
+                recovery.recover(self.store, self.snapshots, str(error))
+                self._open(first=False)
+            self.state = "ready"
+            self.events.publish("state", state=self.state)
+        except Refused as error:
+            self._announce("failed", error)
+        except Exception as error:
+            log.debug("the lessons cannot be loaded", exc_info=True)
+            self._announce(
+                "failed", Refused("cannot_start", f"cannot load the lessons in {self.store.folder}: {error}")
+            )
+        self._loaded_at = time.monotonic()
+        self._settled.set()
+
+    def _open(self, first: bool) -> None:
+        store = self.store
+        if first:
+            with suppress(OSError):
+                for left in store.folder.glob(f"**/*{files.SCRATCH}*"):
+                    left.unlink()
+        if not store.path.exists():
+            if store.ids.path.exists() or self.snapshots.all() or any(store.folder.glob("lessons.db-*")):
+                raise schema.Damaged("it was missing")
+            store.create()
+        store.open()
+        self.reports = recovery.reports(store.folder)
+        if first and store.path.stat().st_size < VERIFY_FIRST_BYTES:
+            store.verify()
+        elif first:
+            self.snapshots.check_soon()
+        with suppress(Refused):
+            purge.finish(store, self.snapshots)
+            store.drop_unfiled()
+        vocabulary = Vocabulary(store, self.make_learner(self.config), self.events)
+        vocabulary.learner.engine.warm_up()
+        vocabulary.learner.matcher.warm_up()
+        for done, total in vocabulary.load():
+            if self._closing:
+                raise Refused("stopping", "showtell is shutting down")
+            message = f"showtell is rebuilding its features: {done} of {total} lessons are done; wait"
+            self._announce("rebuilding", Refused("rebuilding", message), quiet=done % 100 != 0)
+        self.vocabulary = vocabulary
+
+    def _announce(self, state: str, problem: Refused, quiet: bool = False) -> None:
+        if problem.message != self.problem.message and not quiet:
+            log.log(logging.ERROR if state == "failed" else logging.INFO, "%s", problem)
+            self.events.publish("state", state=state, message=problem.message)
+        self.state, self.problem = state, problem
+
+    def _heal(self) -> None:
+        try:
+            self.store.verify()
+        except (sqlite3.DatabaseError, schema.Damaged) as error:
+            if schema.is_damage(error):
+                self._load(damage=str(error))
+        finally:
+            self._suspicious = False
+
+    def _restore(self, snapshot: Snapshot) -> replies.Restored:
+        self.snapshots.protected = snapshot
+        try:
+            if problem := snapshot.problem(self.worker.beat):
+                raise Refused("bad_snapshot", f"the snapshot {snapshot.name} cannot be used: {problem}; choose another")
+            previous = self.snapshots.begin("before-restore").result()
+            with snapshot.open() as source, self.store.connection() as database:
+                source.backup(database, pages=256, progress=lambda *_: self.worker.beat())
+        finally:
+            self.snapshots.protected = None
+        with suppress(Refused), self.store.writing():
+            pass  # which records the restore as the newest change, and the ids given out so far
+        self._load()
+        vocabulary = self._ready()
+        self.events.publish("changed", action="restore", summary=snapshot.name, revision=self.store.revision)
+        words, lessons = len(vocabulary.rows), vocabulary.lesson_count
+        return replies.Restored(restored=snapshot.name, previous=previous.name, words=words, lessons=lessons)
+
+
+def describe_snapshot(snapshot: Snapshot) -> replies.SnapshotInfo:
+    size = 0
+    with suppress(FileNotFoundError):  # rotated away just now
+        size = snapshot.path.stat().st_size
+    return replies.SnapshotInfo(name=snapshot.name, number=snapshot.number, reason=snapshot.reason, bytes=size)

@@ -1,0 +1,1 @@
+"""The lessons on disk: SQLite, snapshots, recovery and purging."""

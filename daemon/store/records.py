@@ -1,0 +1,204 @@
+"""Lessons, features, words and changes as rows, and back."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import time
+import uuid
+import zlib
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...learner import media
+from ...learner.learner import LESSON_SIDE
+from ...learner.lexicon import Change, Entry, Names
+from ...learner.memory import Features
+from ...learner.percepts import Sighting, Sound
+from .schema import Damaged
+
+_COLUMNS = "key, taught_at, name, x, y, scale, recording, mask, picture"
+
+
+class Lesson(NamedTuple):
+    """A lesson as it was taught: PNG and FLAC files, so that any later encoder can start from the same truth."""
+
+    key: str  # the same on every robot that the lesson is carried to
+    taught_at: float
+    name: str | None
+    x: int
+    y: int
+    scale: float
+    recording: bytes | None
+    mask: bytes
+    picture: bytes
+
+    @classmethod
+    def of(cls, sighting: Sighting, sound: Sound | None, name: str | None) -> Lesson:
+        kept = sighting.shrunk(LESSON_SIDE)
+        recording = None if sound is None else media.flac(sound)
+        mask, picture = media.png(kept.mask.view(np.uint8) * 255), media.png(kept.picture)
+        return cls(uuid.uuid4().hex, time.time(), name, *kept.origin, kept.scale, recording, mask, picture)
+
+    def sighting(self) -> Sighting:
+        mask = media.read_picture(self.mask)[0][..., 0] > 127
+        return Sighting(media.read_picture(self.picture)[0], mask, (self.x, self.y), self.scale)
+
+    def sound(self) -> Sound | None:
+        return None if self.recording is None else media.read_sound(self.recording)
+
+    def crc(self) -> int:
+        crc = zlib.crc32(f"{self.key} {self.name}".encode())
+        for part in (self.recording or b"", self.mask, self.picture):
+            crc = zlib.crc32(part, crc)
+        return crc
+
+
+class WordRow(NamedTuple):
+    names: Names
+    example: int
+    phonemes: str | None  # of the example, for a word with no typed name
+
+
+class Step(NamedTuple):
+    """One action in the history that `undo` walks back."""
+
+    id: int
+    action: str
+    summary: str
+    change: Change
+
+
+def read_lesson(database: sqlite3.Connection, lesson: int) -> Lesson | None:
+    row = database.execute(f"SELECT crc, {_COLUMNS} FROM lessons WHERE id = ?", (lesson,)).fetchone()
+    if row is None:
+        return None
+    found = Lesson(*row[1:])
+    if not all(isinstance(part, bytes) for part in (found.recording or b"", *found[-2:])) or found.crc() != row[0]:
+        raise Damaged(f"lesson {lesson} fails its checksum")
+    return found
+
+
+def has_lesson(database: sqlite3.Connection, lesson: int) -> bool:
+    return database.execute("SELECT 1 FROM lessons WHERE id = ?", (lesson,)).fetchone() is not None
+
+
+def write_lesson(database: sqlite3.Connection, lesson: int, word: int | None, taught: Lesson) -> None:
+    statement = f"INSERT INTO lessons (id, word, crc, {_COLUMNS}) VALUES ({', '.join('?' * 12)})"
+    database.execute(statement, (lesson, word, taught.crc(), *taught))
+
+
+def delete_lessons(database: sqlite3.Connection, lessons: set[int]) -> None:
+    for table, column in (("lessons", "id"), ("entries", "lesson"), ("features", "lesson")):
+        database.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(lesson,) for lesson in lessons])
+
+
+def read_entries(database: sqlite3.Connection) -> dict[int, Entry]:
+    rows = database.execute("SELECT lesson, word, filed_by FROM entries WHERE filed_by IS NOT NULL ORDER BY lesson")
+    return {lesson: Entry(word, by) for lesson, word, by in rows}
+
+
+def write_entry(database: sqlite3.Connection, lesson: int, entry: Entry | None) -> None:
+    if entry is None:
+        database.execute("UPDATE entries SET filed_by = NULL WHERE lesson = ?", (lesson,))
+    else:
+        database.execute("REPLACE INTO entries VALUES (?, ?, ?)", (lesson, *entry))
+
+
+def read_words(database: sqlite3.Connection) -> dict[int, WordRow]:
+    rows = database.execute("SELECT id, names, example, phonemes FROM words")
+    try:
+        return {word: WordRow(tuple(json.loads(names)), example, phonemes) for word, names, example, phonemes in rows}
+    except (ValueError, TypeError, sqlite3.OperationalError) as error:
+        raise Damaged(f"the list of words is garbled ({error})") from error
+
+
+def write_word(database: sqlite3.Connection, word: int, row: WordRow | None) -> None:
+    if row is None:
+        database.execute("DELETE FROM words WHERE id = ?", (word,))
+    else:
+        database.execute("REPLACE INTO words VALUES (?, ?, ?, ?)", (word, json.dumps(row.names), *row[1:]))
+
+
+def read_features(database: sqlite3.Connection, version: str, lesson: int | None = None) -> dict[int, Features]:
+    """Every cached array of one version, or one lesson's. A damaged one is left out, and so is made again."""
+    where, values = ("", (version,)) if lesson is None else (" AND lesson = ?", (version, lesson))
+    rows = database.execute(f"SELECT lesson, layout, crc, data FROM features WHERE version = ?{where}", values)
+    return {
+        found: np.ndarray(*_layout(layout), buffer=data)
+        for found, layout, crc, data in rows
+        if isinstance(data, bytes) and zlib.crc32(data, zlib.crc32(str(layout).encode())) == crc
+    }
+
+
+def write_features(database: sqlite3.Connection, lesson: int, version: str, features: Features) -> None:
+    layout, data = json.dumps([features.shape, features.dtype.str]), features.tobytes()
+    crc = zlib.crc32(data, zlib.crc32(layout.encode()))
+    older = version.rpartition(" ")[0] + " "  # the same engine or matcher, at any version
+    database.execute("DELETE FROM features WHERE lesson = ? AND instr(version, ?) = 1", (lesson, older))
+    database.execute("INSERT INTO features VALUES (?, ?, ?, ?, ?)", (lesson, version, layout, crc, data))
+
+
+@lru_cache(maxsize=1024)
+def _layout(text: str) -> tuple[tuple[int, ...], np.dtype]:
+    shape, dtype = json.loads(text)
+    return tuple(shape), np.dtype(dtype)
+
+
+def read_steps(database: sqlite3.Connection, clause: str = "") -> list[Step]:
+    """Newest first."""
+    rows = database.execute(f"SELECT id, action, summary, change FROM history ORDER BY id DESC {clause}")
+    return [Step(step, action, summary, _change(text)) for step, action, summary, text in rows]
+
+
+def write_step(database: sqlite3.Connection, action: str, summary: str, change: Change) -> None:
+    text = json.dumps({"entries": change.entries, "names": change.names})
+    database.execute("INSERT INTO history (action, summary, change) VALUES (?, ?, ?)", (action, summary, text))
+
+
+def _change(text: str) -> Change:
+    try:
+        stored = json.loads(text)
+        return Change(
+            {int(i): (old and Entry(*old), new and Entry(*new)) for i, (old, new) in stored["entries"].items()},
+            {int(word): (tuple(old), tuple(new)) for word, (old, new) in stored["names"].items()},
+        )
+    except (ValueError, TypeError, KeyError) as error:
+        raise Damaged(f"the undo history is garbled ({error})") from error
+
+
+def read_counters(database: sqlite3.Connection) -> dict[str, int]:
+    return dict(database.execute("SELECT name, value FROM counters"))
+
+
+def verify(database: sqlite3.Connection, beat: Callable[[], None]) -> None:
+    """Read everything, and raise if anything is wrong."""
+    database.set_progress_handler(beat, 200)
+    (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise Damaged(verdict.splitlines()[-1])
+    for (lesson,) in database.execute("SELECT lesson FROM entries").fetchall():
+        if read_lesson(database, lesson) is None:
+            raise Damaged(f"lesson {lesson} is missing")
+    read_steps(database)
+    check_words(read_entries(database), read_words(database))
+
+
+def check_words(entries: dict[int, Entry], words: dict[int, WordRow]) -> None:
+    homes = {word: entries[row.example].word for word, row in words.items() if row.example in entries}
+    if {entry.word for entry in entries.values()} != set(words) or homes != {word: word for word in words}:
+        raise Damaged("its words and lessons do not agree")
+
+
+def mend_words(database: sqlite3.Connection) -> None:
+    """After lessons were taken out behind the learner's back: drop empty words, and give the others an example."""
+    database.execute("DELETE FROM words WHERE id NOT IN (SELECT word FROM entries WHERE filed_by IS NOT NULL)")
+    database.execute("""
+        UPDATE words SET phonemes = NULL, example = (
+            SELECT lesson FROM entries JOIN lessons ON lessons.id = lesson
+            WHERE entries.word = words.id AND filed_by IS NOT NULL ORDER BY recording IS NULL, lesson)
+        WHERE NOT EXISTS (SELECT 1 FROM entries WHERE lesson = example AND word = words.id AND filed_by IS NOT NULL)
+    """)

@@ -1,0 +1,139 @@
+"""The live lesson database. The worker writes to it; any thread may read."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from ...learner.errors import Refused
+from .. import files
+from . import records, schema
+from .ids import Ids
+
+UNDO_DEPTH = 100
+
+
+class Store:
+    def __init__(self, folder: Path, beat: Callable[[], None]) -> None:
+        """`beat` is called while a long statement makes progress."""
+        self.folder = folder
+        self.path = folder / "lessons.db"
+        self.ids = Ids(folder / "ids.json")
+        self.beat = beat
+        self.revision = 0  # the id of the last change to the lessons or words
+        self.trouble: str | None = None  # why the last write failed, until one succeeds
+        self._writer: sqlite3.Connection | None = None
+
+    def open(self) -> None:
+        schema.check_format(self.path)
+        with suppress(Refused), self.connection():  # a disk that takes no writes can still be read from
+            pass
+        with self.reading() as database:
+            counters = records.read_counters(database)
+        if not isinstance(counters.get("revision"), int):
+            raise schema.Damaged("its counters are garbled")
+        self.ids.raise_to(counters)
+        self.revision = counters["revision"]
+
+    def create(self) -> None:
+        with self.unwritable():
+            schema.create(files.scratch_for(self.path))
+            files.publish(files.scratch_for(self.path), self.path)
+
+    def close(self) -> None:
+        if self._writer is not None:
+            self._writer.close()
+            self._writer = None
+
+    def reader(self) -> sqlite3.Connection:
+        """A connection that sees the lessons as they are now, whatever is written later."""
+        log = self.path.with_name(self.path.name + "-wal")
+        # With no log to replay, "immutable" reads a disk on which SQLite cannot make its index file.
+        frozen = self._writer is None and not (log.exists() and log.stat().st_size)
+        database = schema.connect(self.path, "ro&immutable=1" if frozen else "ro")
+        try:
+            database.execute("BEGIN")
+            database.execute("SELECT 1 FROM counters").fetchall()
+        except sqlite3.Error:
+            database.close()
+            raise
+        return database
+
+    def reading(self) -> closing[sqlite3.Connection]:
+        return closing(self.reader())
+
+    def verify(self) -> None:
+        schema.check_format(self.path)
+        with self.reading() as database:
+            records.verify(database, self.beat)
+
+    def lesson(self, lesson: int) -> records.Lesson:
+        with self.reading() as database:
+            found = records.read_lesson(database, lesson)
+        if found is None:
+            raise Refused("unknown_lesson", f"there is no lesson {lesson}; `showtell words --lessons` lists them")
+        return found
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """The writer, outside any transaction."""
+        with self.unwritable():
+            try:
+                yield self._connected()
+            except sqlite3.OperationalError:
+                self.close()  # one opened on a read-only disk stays read-only, so the next write starts afresh
+                raise
+        self.trouble = None
+
+    @contextmanager
+    def writing(self, changes_lessons: bool = True) -> Iterator[sqlite3.Connection]:
+        """One transaction, which is on the disk when the block ends."""
+        with self.connection() as database, database:
+            database.execute("BEGIN IMMEDIATE")
+            yield database
+            revision = self.ids.take("change") if changes_lessons else self.revision
+            counters = {**self.ids.next, "revision": revision}
+            database.executemany("REPLACE INTO counters VALUES (?, ?)", counters.items())
+        self.revision = revision
+
+    def trim_history(self, database: sqlite3.Connection, undone: records.Step | None = None) -> None:
+        """Drop the undone step, or those past UNDO_DEPTH, with the forgotten lessons that only they could restore."""
+        dropped = [undone] if undone else records.read_steps(database, f"LIMIT -1 OFFSET {UNDO_DEPTH}")
+        database.executemany("DELETE FROM history WHERE id = ?", [(step.id,) for step in dropped])
+        is_forgotten = "SELECT 1 FROM entries WHERE lesson = ? AND filed_by IS NULL"
+        forgotten = {
+            lesson
+            for step in dropped
+            for lesson in step.change.entries
+            if database.execute(is_forgotten, (lesson,)).fetchone()
+        }
+        if forgotten:
+            needed = {lesson for step in records.read_steps(database) for lesson in step.change.entries}
+            records.delete_lessons(database, forgotten - needed)
+
+    def drop_unfiled(self) -> None:
+        """Remove what an unfinished import stored."""
+        with self.reading() as database:
+            rows = database.execute("SELECT id FROM lessons ORDER BY key")  # which reads only the index
+            unfiled = {row[0] for row in rows} - {row[0] for row in database.execute("SELECT lesson FROM entries")}
+        if unfiled:
+            with self.writing(changes_lessons=False) as database:
+                records.delete_lessons(database, unfiled)
+
+    @contextmanager
+    def unwritable(self) -> Iterator[None]:
+        """Turn a failed write into a refusal."""
+        try:
+            yield
+        except (sqlite3.OperationalError, OSError) as error:
+            cause = getattr(error, "strerror", None) or str(error)
+            self.trouble = f"cannot write to {self.folder} ({cause}); free some space or make it writable"
+            raise Refused("cannot_write", f"{self.trouble}. Nothing was changed") from error
+
+    def _connected(self) -> sqlite3.Connection:
+        if self._writer is None:
+            self._writer = schema.connect(self.path, "rw")
+            self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16000000")
+            self._writer.execute("SELECT 1 FROM counters").fetchall()
+            self._writer.set_progress_handler(self.beat, 2000)
+        return self._writer

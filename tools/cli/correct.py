@@ -1,0 +1,31 @@
+"""Give the right name after a wrong answer, even if the thing has gone by now.
+
+It corrects your latest `ask`. Correcting that again replaces the first correction.
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from . import common
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..client import Reply
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_naming(parser, listen=True)
+    parser.add_argument("--question", type=int, metavar="ID", help="an earlier question, instead of your latest")
+    parser.add_argument("--object", type=int, metavar="ID", help="a thing that `look` or `find` got wrong")
+
+
+def run(args: argparse.Namespace) -> int:
+    common.prompt_if_listening(args)
+    given = common.fields(args, "name", "word", "audio", "listen", "question", "object")
+    return common.call(args, lambda robot: robot.correct(**given), _sentences)
+
+
+def _sentences(reply: Reply) -> str:
+    question = f"question {reply['question']}, about " if reply["question"] else ""
+    return f"Corrected {question}{common.place(reply['sighting'])}.\n{common.taught(reply)}"

@@ -1,0 +1,36 @@
+"""Show a thing and tell its name.
+
+The thing is the one that --at or --object picks, else the only one on the table, else the one just put down.
+
+  showtell teach                                    the robot listens for the name
+  showtell teach cup --at 320,240
+  showtell teach --image cup.jpg --audio cup.wav
+  showtell teach --from photos                      photos/cup/*.jpg, photos/fork/*.jpg, ...
+"""
+
+import argparse
+
+from . import common
+
+FIELDS = ("name", "word", "audio", "listen", "image", "at", "object")
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_naming(parser, listen=True)
+    common.add_target(parser)
+    common.add_image(parser)
+    parser.add_argument(
+        "--from", dest="folder", metavar="DIR", help="teach each subfolder's pictures, and recordings, under its name"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    given = common.fields(args, *FIELDS)
+    if args.folder is not None:
+        if any(value not in (None, False) for value in given.values()):
+            args.parser.error("--from takes the names and pictures from the folder; give nothing else")
+        from .teach_folder import teach_folder
+
+        return teach_folder(args)
+    common.prompt_if_listening(args)
+    return common.call(args, lambda robot: robot.teach(**given), common.taught)
