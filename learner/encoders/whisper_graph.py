@@ -64,7 +64,8 @@ class _WhisperGraph(Graph):
         return self.finish({"mel": [1, BANDS, "steps"]}, outputs)
 
     def _affine(self, name: str) -> Affine:
-        bias = self._weights.get(f"model.encoder.{name}.bias", np.zeros(self._width, np.float32))  # keys have none
+        unbiased = name.endswith("k_proj")
+        bias = np.zeros(self._width, np.float32) if unbiased else self._weights[f"model.encoder.{name}.bias"]
         return self._weights[f"model.encoder.{name}.weight"], bias
 
 

@@ -54,6 +54,10 @@ class DefaultMatcher(Matcher):
         unsure = [int(w) for w in ranking.words[ranking.scores > 0.1] if w != ranking.answer]
         return Filing(ranking.answer, tuple(unsure), ranking.confidence > 0.95)
 
+    def same(self, first: Features, second: Features) -> bool:
+        """Whether two recordings are the same word."""
+        return bool(likeness([first], [second])[0, 0] > CENTRE)
+
     def regroup(self, lesson: int, grouping: Grouping) -> Iterator[Move]:
         yield from ()
 
