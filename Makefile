@@ -1,0 +1,43 @@
+# Every target installs what it needs: Debian packages (with sudo, and only if missing), .venv and the models.
+BIN := .venv/bin
+DATA ?= $(or $(SHOWTELL_DATA),../shared/data)
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
+TEST_PACKAGES := build-essential chromium espeak-ng fonts-dejavu-core libasound2-plugins libdc1394-dev libsystemd-dev \
+	pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
+
+.PHONY: demo test lint bench stress models
+
+demo: .venv/core
+	$(BIN)/showtell demo
+
+test: .venv/dev models
+	$(BIN)/pytest -q -n 2 --dist loadgroup
+
+lint: .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check --quiet
+	.ci/mypy
+
+bench: .venv/dev models
+	$(INSTALL) --editable '.[bench]'
+	$(BIN)/showtell bench --data $(DATA)
+
+stress: .venv/dev models
+	SHOWTELL_STRESS=1 $(BIN)/pytest -q -s --timeout 0 tests/stress
+
+models: .venv/core
+	$(BIN)/showtell models
+
+$(BIN)/uv:
+	python3 -c 'import ensurepip' 2>/dev/null || .ci/apt python3-venv
+	python3 -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/core: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/dev: .venv/core
+	.ci/apt $(TEST_PACKAGES)
+	$(INSTALL) --editable '.[dev,robot]'
+	touch $@
