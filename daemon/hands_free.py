@@ -11,6 +11,11 @@ if TYPE_CHECKING:
 class HandsFree:
     def __init__(self, robot: Robot) -> None:
         self.on = False
+        self._robot = robot
+
+    def switch(self, on: bool) -> None:
+        self.on = on
+        self._robot.events.publish("hands_free", on=on)
 
     def start(self) -> None:
         pass

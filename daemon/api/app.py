@@ -6,7 +6,7 @@ from fastapi import FastAPI
 
 from .. import replies
 from ..robot import Robot
-from . import arm, learning, mock, state, words
+from . import arm, events, learning, mock, state, words
 from .errors import handle_errors
 from .guard import Guard
 
@@ -24,7 +24,7 @@ def make_app(robot: Robot) -> FastAPI:
         responses=_FAILURES,
     )
     app.state.robot = robot
-    for routes in (learning, state, arm, words, mock):
+    for routes in (learning, state, events, arm, words, mock):
         app.include_router(routes.router)
     handle_errors(app)
     app.add_middleware(Guard)

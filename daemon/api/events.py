@@ -1,0 +1,100 @@
+"""Following what happens on the robot, and switching hands-free mode."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, StrictBool
+from starlette.types import Receive, Scope, Send
+
+from ...learner.errors import Refused
+from ..caller import Caller
+from ..events import Event
+from ..robot import Robot
+from .bodies import Body, TheCaller, TheRobot
+
+router = APIRouter(prefix="/v1")
+
+JSON_LINES = "application/x-ndjson"
+MOST_WATCHERS = 32
+MOST_BEHIND_BYTES = 2**20  # a watcher with this much unread is dropped
+CHECK_S = 0.25
+
+
+class Switch(Body):
+    on: StrictBool
+
+
+class Mode(BaseModel):
+    on: bool
+    move_arm: bool
+
+
+class Feed(Response):
+    """One watcher's events, a line each. Publishers only ever hand it a line, so it can hold nobody up."""
+
+    media_type = JSON_LINES
+
+    def __init__(self, robot: Robot, caller: Caller, levels: bool) -> None:
+        self.background = None
+        self._robot, self._caller, self._levels = robot, caller, levels
+        self._loop = asyncio.get_running_loop()
+        self._unsent: list[bytes] = []
+        self._behind = 0
+        self._news = asyncio.Event()
+        self._ending = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if len(self._robot.events) >= MOST_WATCHERS:
+            raise Refused("busy", f"{MOST_WATCHERS} programs are watching already; close one of them")
+        with self._robot.events.watched(self._offer):
+            writing = asyncio.create_task(self._write(send))
+            while not (writing.done() or self._over()):
+                await asyncio.wait([writing], timeout=CHECK_S)
+        self._ending = True
+        self._news.set()
+        await asyncio.wait([writing], timeout=CHECK_S)
+        if not writing.done():  # it has stopped reading, and a polite close would wait for it for ever
+            hang_up: Callable[[], None] = scope["state"].get("hang_up", writing.cancel)
+            hang_up()
+        with suppress(asyncio.CancelledError):
+            await writing
+
+    def _over(self) -> bool:
+        return self._robot.closing or self._caller.gone.is_set() or self._behind > MOST_BEHIND_BYTES
+
+    def _offer(self, event: Event) -> None:
+        if self._levels or event["event"] != "level":
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(self._queue, json.dumps(event).encode() + b"\n")
+
+    def _queue(self, line: bytes) -> None:
+        if self._behind <= MOST_BEHIND_BYTES:
+            self._unsent.append(line)
+            self._behind += len(line)
+            self._news.set()
+
+    async def _write(self, send: Send) -> None:
+        await send({"type": "http.response.start", "status": 200, "headers": [(b"content-type", JSON_LINES.encode())]})
+        while self._unsent or not self._ending:
+            await self._news.wait()
+            self._news.clear()
+            lines, self._unsent = b"".join(self._unsent), []
+            await send({"type": "http.response.body", "body": lines, "more_body": True})
+            if self._behind <= MOST_BEHIND_BYTES:  # once a line has been missed, the stream can only end
+                self._behind -= len(lines)
+        await send({"type": "http.response.body"})
+
+
+@router.get("/events", response_class=Response, responses={200: {"content": {JSON_LINES: {}}}})
+async def events(robot: TheRobot, caller: TheCaller, levels: bool = False) -> Response:
+    """Every event from now on, as a line of JSON. `levels` adds the microphone's level while it listens."""
+    return Feed(robot, caller, levels)
+
+
+@router.post("/hands-free")
+def hands_free(body: Switch, robot: TheRobot) -> Mode:
+    robot.hands_free.switch(body.on)
+    return Mode(on=robot.hands_free.on, move_arm=robot.config.hands_free.move_arm)
