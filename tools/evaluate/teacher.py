@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...learner.learner import Described, Learner
-from ...learner.memory import Ranking
+from ...learner.memory import Memory, Ranking
 from .material import Pictures, Recordings, label, source_of
 from .protocol import Outcome, Run
 from .splits import grouped, shuffled
@@ -52,8 +52,7 @@ class SimulatedTeacher:
             return None
         first_sight = self._decks[name][0] not in self._shown
         picture = self._show(name)
-        look = self._pictures.features(picture)
-        ranking = Ranking() if look is None else self._learner.engine.rank(look)
+        ranking = self._rank(picture)
         outcome = Outcome(name, self._said(ranking), label(picture), first_sight)
         if not outcome.right:
             self._teach(name, picture, ranking.answer)
@@ -61,17 +60,26 @@ class SimulatedTeacher:
 
     def finish(self) -> Iterator[None]:
         """Ask about the pictures that were set aside, correcting nothing. It pauses after each."""
+        # An engine that has a short cut for questions is held to it here, as the daemon's answers come that way.
+        ask = self._rank if type(self._learner.engine).recognise is Memory.recognise else self._recognise
         for name in self._run.names:
             for picture in self._aside[name]:
-                sighting = self._pictures.percept(picture)
+                ranking = ask(picture)
                 self._note(self._pictures.refusals.get(picture))
-                ranking = Ranking() if sighting is None else self._learner.engine.recognise(sighting)
                 self._run.final.append(Outcome(name, self._said(ranking), label(picture), True))
                 yield
         entries = self._learner.lexicon.entries
         self._run.filed = [(name, entries[lesson].word) for lesson, name in self._truths.items()]
         self._run.filed += [(name, None) for name in self._lost]
         self._run.repeated_recordings = self._voices.repeats if self._voices else 0
+
+    def _rank(self, picture: Path) -> Ranking:
+        look = self._pictures.features(picture)
+        return Ranking() if look is None else self._learner.engine.rank(look)
+
+    def _recognise(self, picture: Path) -> Ranking:
+        sighting = self._pictures.percept(picture)
+        return Ranking() if sighting is None else self._learner.engine.recognise(sighting)
 
     def _show(self, name: str) -> Path:
         picture = self._decks[name][0]

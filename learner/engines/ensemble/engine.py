@@ -1,18 +1,15 @@
 """Instances of each category, many classifiers over them, and the most successful one answers."""
 
-from functools import cached_property
-
 import numpy as np
 from pydantic import BaseModel, field_validator
 
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
-from ..base import Engine
+from ..extraction import EdgeEngine
 from ..instances import Instances
 from ..neighbours import clusters, nearest_neighbours
 from ..options import read_options
 from .classifiers import CLUSTERED, CLUSTERED_ROWS, base_memberships
-from .extraction import EdgeSegmenter
 from .metacognition import CLASSIFIERS, Metacognition
 from .spaces import MEASURES, Array, describe, operands, similarities
 
@@ -29,7 +26,7 @@ class Options(BaseModel):
         return name
 
 
-class EnsembleEngine(Engine):
+class EnsembleEngine(EdgeEngine):
     """Like the paper's, it always names the likeliest word, and its scores are memberships, not chances."""
 
     version = "ensemble-1"
@@ -40,10 +37,6 @@ class EnsembleEngine(Engine):
         self.options = read_options(Options, setup)
         self.metacognition = Metacognition()
         self._instances = Instances()
-
-    @cached_property
-    def segmenter(self) -> EdgeSegmenter:
-        return EdgeSegmenter(self.setup.models)
 
     def describe(self, percept: Sighting) -> Features:
         return describe(percept)

@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
-from ..base import Engine
+from ..extraction import EdgeEngine
 from ..instances import Instances
 from ..options import read_options
 from ..pyramid import pyramid, pyramid_match
@@ -31,7 +31,7 @@ class Options(BaseModel):
     inner_edges: bool = False
 
 
-class SvddEngine(Engine):
+class SvddEngine(EdgeEngine):
     """Like the paper's, it always names a word, even for a thing outside every sphere. Its scores are not chances."""
 
     version = "svdd-1"

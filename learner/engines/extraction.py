@@ -1,15 +1,17 @@
-"""Edge-based extraction (the paper's section 3.1): an object is what a closed run of edges encloses."""
+"""Edge-based extraction (the spoken-words paper's section 3.1): an object is what a closed run of edges encloses."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from ...errors import Refused
-from ...percepts import Mask, Picture, Point, Sighting, Table
-from ...seeing.segmenter import Segmenter
-from ..shape import find_edges
+from ..errors import Refused
+from ..percepts import Mask, Picture, Point, Sighting, Table
+from ..seeing.segmenter import Segmenter
+from .base import Engine
+from .shape import find_edges
 
 GAP = 7  # edges this many pixels apart are joined
 REACH = 10  # how far off an object a click may be, in pixels
@@ -43,6 +45,14 @@ class EdgeSegmenter(Segmenter):
     def portrait(self, picture: Picture) -> Sighting:
         mask = _enclosed(_edges(picture))
         return Sighting.cut(picture, mask) if mask.any() else super().portrait(picture)
+
+
+class EdgeEngine(Engine):
+    """Both papers' engines extract objects alike, so they differ only in how they learn."""
+
+    @cached_property
+    def segmenter(self) -> EdgeSegmenter:
+        return EdgeSegmenter(self.setup.models)
 
 
 def _edges(frame: Picture, table: Table | None = None) -> Mask:

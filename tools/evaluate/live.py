@@ -1,0 +1,1 @@
+"""The teaching protocol with a person as the teacher."""
