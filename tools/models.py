@@ -62,6 +62,8 @@ class _Weights(Mapping[str, NDArray[Any]]):
         self._file = safe_open(checkpoint, framework="numpy")
 
     def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in self._file.keys():  # noqa: SIM118
+            raise KeyError(name)
         return self._file.get_tensor(name)
 
     def __iter__(self) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The config's `arm:` section."""
 
+import json
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -77,6 +78,11 @@ class ArmSettings(Section):
         if self.driver != "ssc32":
             return SO101
         return lynxmotion(**self.lengths_mm.model_dump(), wrist_rolls="wrist_roll" in self.servos)
+
+    @property
+    def identity(self) -> str:
+        """Changes with whatever changes where the fingertip goes, and so spoils a camera calibration."""
+        return json.dumps(self.model_dump(include={"driver", "trim_deg", "servos", "lengths_mm"}), sort_keys=True)
 
     @property
     def park(self) -> Joints:

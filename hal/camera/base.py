@@ -14,7 +14,6 @@ from ..device import Device, DeviceError, Link
 
 Pixels = NDArray[np.uint8]
 
-SILENCE_S = 1.0  # a streaming camera that sends nothing for this long has gone
 FIRST_FRAME_S = 4.0
 SETTLE_S = 0.7  # frames are thrown away for this long after opening, while the exposure settles
 
@@ -33,8 +32,8 @@ class Camera(Device, Protocol):
     def grab(self, wanted: threading.Event) -> float:
         """Wait for the next frame, and say when it was taken. A camera with no clock waits for `wanted` instead."""
 
-    def retrieve(self) -> Pixels:
-        """The frame that was grabbed last, as the caller's own BGR array."""
+    def retrieve(self) -> Pixels | None:
+        """The frame that was grabbed last, as the caller's own BGR array. None if that one frame is damaged."""
 
 
 class CameraLink(Link[Camera]):
@@ -63,16 +62,16 @@ class CameraLink(Link[Camera]):
                 self.require()
                 if time.monotonic() > deadline:
                     raise DeviceError(f"camera: no new frame came in {timeout_s:g} s", "check its cable and camera.fps")
-                self._wanted_after = asked_at
+                # The earliest waiter is served first, or a run of later ones could keep it waiting.
+                self._wanted_after = min(self._wanted_after, asked_at) if self._wanted.is_set() else asked_at
                 self._wanted.set()
                 self._arrived.wait(0.05)
             return Frame(self._frame.pixels.copy(), self._frame.taken_at)
 
     def _attend(self, device: Camera) -> None:
         taken_at = device.grab(self._wanted)
-        if self._wanted.is_set() and taken_at >= self._wanted_after:
-            frame = Frame(device.retrieve(), taken_at)
+        if self._wanted.is_set() and taken_at >= self._wanted_after and (pixels := device.retrieve()) is not None:
             with self._arrived:
-                self._frame = frame
+                self._frame = Frame(pixels, taken_at)
                 self._wanted.clear()
                 self._arrived.notify_all()

@@ -1,5 +1,7 @@
 """Things as BGRA pictures: cutting one from its background, and scaling, turning and laying it down."""
 
+from typing import cast
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +64,7 @@ def scaled(sprite: Pixels, side: float) -> Pixels:
     height, width = sprite.shape[:2]
     factor = side / max(height, width)
     size = max(1, round(width * factor)), max(1, round(height * factor))
-    return cv2.resize(sprite, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC)
+    return cast(Pixels, cv2.resize(sprite, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC))
 
 
 def turned(sprite: Pixels, angle: float) -> Pixels:

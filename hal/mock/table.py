@@ -6,6 +6,7 @@ import threading
 import time
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import cast
 
 import cv2
 import numpy as np
@@ -158,8 +159,8 @@ class Table:
             lay(picture, scaled(draw_hand(), HAND_SIZE), (WIDTH * sweep, HEIGHT - 50))
         if any(self._shift):
             shift = np.column_stack([np.eye(2), self._shift])
-            picture = cv2.warpAffine(picture, shift, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REFLECT)
-        return cv2.addWeighted(picture, light, grain, 1, 0, dtype=cv2.CV_8U)
+            picture = cast(Pixels, cv2.warpAffine(picture, shift, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REFLECT))
+        return cast(Pixels, cv2.addWeighted(picture, light, grain, 1, 0, dtype=cv2.CV_8U))
 
     def _thing(self, id: int) -> Placed:
         if id not in self._things:
@@ -178,7 +179,7 @@ class Table:
             if (pixels := cv2.findNonZero(thing.mask())) is not None:
                 cv2.fillConvexPoly(taken, cv2.convexHull(pixels), (255,))
         taken[[0, -1]] = taken[:, [0, -1]] = 255
-        taken = cv2.dilate(taken, np.ones((2 * CLEARANCE + 1,) * 2, np.uint8))
+        cv2.dilate(taken, np.ones((2 * CLEARANCE + 1,) * 2, np.uint8), taken)
         shape = sprite[..., 3] > 0
         for x, y in self._random.integers((WIDTH, HEIGHT), size=(4000, 2)).tolist():
             there, part = overlap(taken, sprite, (x, y))

@@ -75,8 +75,9 @@ def _protocol(args: argparse.Namespace) -> None:
 
     settings: dict[str, Any] = {"threshold": float(args.threshold), "spoken": bool(args.words or args.listen)}
     if args.live:
-        engine, lone = live.guide(args.socket, args.threshold, args.categories, args.listen)
-        settings["engine"], runs = engine, [lone]
+        status, lone = live.guide(args.socket, args.threshold, args.categories, args.listen)
+        settings |= {"engine": status["engine"], "matcher": status["matcher"] if args.listen else None}
+        runs = [lone]
     else:
         plan = _plan(args)
         pictures, recordings = _lessons(args)

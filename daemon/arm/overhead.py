@@ -1,0 +1,49 @@
+"""Sightings as the arm meets them: seen from straight above, in millimetres."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ...learner.percepts import Mask, Sighting
+from .calibration import Calibration
+
+RADIUS_MM = 200
+
+
+def middle(sighting: Sighting) -> tuple[float, float]:
+    """Its centre of area in the frame, or a point well inside it where that centre is in a hole."""
+    rows, columns = np.nonzero(sighting.mask)
+    x, y = (np.array([columns.mean(), rows.mean()]) + sighting.origin) * sighting.scale
+    return (float(x), float(y)) if sighting.covers((round(x), round(y))) else sighting.centre
+
+
+def cut_off(sighting: Sighting, size: tuple[int, int]) -> bool:
+    """Whether it runs out of a picture of this size."""
+    x, y, width, height = sighting.box
+    return min(x, y, size[0] - x - width, size[1] - y - height) < sighting.scale
+
+
+@dataclass(frozen=True, eq=False)
+class Overhead:
+    """A square of the table around a spot, at one pixel a millimetre. Columns run along the arm's x, rows along y."""
+
+    calibration: Calibration
+    around: NDArray[np.float64]
+
+    def mask(self, sightings: Iterable[Sighting]) -> Mask:
+        size = 2 * RADIUS_MM + 1
+        shift = np.eye(3)
+        shift[:2, 2] = RADIUS_MM - self.around
+        covered = np.zeros((size, size), bool)
+        for sighting in sightings:
+            to_frame = np.diag([sighting.scale, sighting.scale, 1])
+            to_frame[:2, 2] = np.multiply(sighting.origin, sighting.scale)
+            matrix = shift @ self.calibration.matrix @ to_frame
+            covered |= cv2.warpPerspective(sighting.mask.view(np.uint8) * 255, matrix, (size, size)) > 100
+        return covered
+
+    def to_mm(self, point: tuple[float, float]) -> NDArray[np.float64]:
+        return self.around + point - RADIUS_MM

@@ -1,0 +1,158 @@
+"""Whole moves, worked out and checked against the limits before the arm stirs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ...hal.arm.base import GRIPPER, Joints
+from ...hal.arm.limits import OutOfReach
+from ...hal.arm.paths import Paths
+from ...hal.arm.settings import ArmSettings
+from ...learner.errors import Refused
+from ...learner.grasp import Grasp, Jaws, grasps
+from ...learner.percepts import Box, Mask, Point, Sighting
+from .calibration import Calibration
+from .overhead import RADIUS_MM, Overhead, cut_off, middle
+
+POINT_TILT = math.radians(60)
+GRASP_TILT = math.radians(15)
+MARGIN_MM = 8  # between each open finger and the thing, where the gripper opens far enough
+WIDEST_MM = 64  # a swinging jaw that is open wider than this pushes a thing down and out
+LET_GO_MM = 2  # above the height at which the thing was picked up
+APART_MM = 6  # between a thing that is put down and its new neighbours
+SHORTEST_MOVE_MM = 25  # the camera could not tell a shorter one from a miss
+TRIED_GRASPS = 60
+
+Spot = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Fetch:
+    """The way to the drop place has been checked, but is laid when the angle of the closed jaws is known."""
+
+    reach: Joints
+    close: Joints
+    width_mm: float
+    drop: Joints  # the pose at the drop place, with the jaws open
+
+
+@dataclass(frozen=True)
+class Planner:
+    settings: ArmSettings
+    paths: Paths
+    calibration: Calibration
+    region: Box | None  # the part of the picture that is watched, if not all
+
+    def point(self, start: Joints, sighting: Sighting) -> Joints:
+        x, y = self._trusted(self.calibration.to_mm(middle(sighting)))
+        over = self.paths.pose(x, y, self.settings.clearance_mm, 0, None, POINT_TILT)
+        there = self.paths.travel(start, over)
+        self._check(there, self.paths.travel(over, self.settings.park))
+        return there
+
+    def drop_place(self, to: Point | None) -> Spot:
+        place = self.calibration.to_mm(to) if to else np.array(self.settings.drop_mm or self.calibration.points[0].mm)
+        x, y = to or self.calibration.to_pixels(place)
+        left, top, width, height = self.region or (0, 0, *self.calibration.size)
+        if not (left <= x < left + width and top <= y < top + height):
+            watched = f"{width}x{height} pixels from {left},{top}"
+            cure = "choose another with --to X,Y" if to else "change arm.drop_mm, or use --to X,Y"
+            raise Refused("outside_picture", f"the drop place is outside the {watched} that the camera watches; {cure}")
+        return place
+
+    def fetch(self, start: Joints, sighting: Sighting, others: Sequence[Sighting], place: Spot) -> Fetch:
+        """The best grasp that the arm can reach, and that leaves room for the thing and the fingers at `place`."""
+        if cut_off(sighting, self.calibration.size):
+            raise Refused("cut_off", "it is partly outside the picture, so its size is unknown; move it further in")
+        here = Overhead(self.calibration, self._trusted(self.calibration.to_mm(middle(sighting))))
+        if np.linalg.norm(here.around - place) < SHORTEST_MOVE_MM:
+            raise Refused("already_there", "it is at the drop place already; choose another with --to X,Y")
+        thing, taken = here.mask([sighting]), Overhead(self.calibration, place).mask(others)
+        geometry = self.settings.geometry
+        most = min(geometry.gap(self.paths.limits.high[GRIPPER]), WIDEST_MM + 2 * MARGIN_MM)
+        margin = min(MARGIN_MM, most / 8)
+        jaws = Jaws(most - 2 * margin, margin + geometry.finger[0], geometry.finger[1])
+        failure: Exception | None = None
+        for grasp in grasps(thing, jaws, here.mask(others))[:TRIED_GRASPS]:
+            for yaw in self._yaws(grasp, here.around):
+                try:
+                    return self._fetch(start, here, thing, grasp, yaw, jaws, margin, place, taken)
+                except (OutOfReach, Refused) as error:
+                    failure = failure if isinstance(failure, Refused) else error
+        raise failure or OutOfReach("no grasp can be reached")
+
+    def _fetch(
+        self,
+        start: Joints,
+        here: Overhead,
+        thing: Mask,
+        grasp: Grasp,
+        yaw: float,
+        jaws: Jaws,
+        margin: float,
+        place: Spot,
+        taken: Mask,
+    ) -> Fetch:
+        gap, height = grasp.width + 2 * margin, self.settings.grasp_mm
+        # A fixed jaw comes down beside the thing, and the other sweeps the thing against it.
+        aside = 0 if self.settings.geometry.fixed_jaw is None else 1
+        along = np.array([math.cos(yaw), math.sin(yaw)])
+        centre = here.to_mm(grasp.centre)
+        x, y = centre - aside * gap / 2 * along
+        around = self.paths.pose(x, y, height, gap, yaw, GRASP_TILT)
+        reach, close = self.paths.travel(start, around), self.paths.straight(around, self._shut(around))
+        self._check(reach, close)
+
+        # It is put down as it lay, if the wrist can manage that, or else turned with the base.
+        offset = here.around - centre
+        turn = self._bearing(place) - self._bearing(here.around)
+        failure: Exception = OutOfReach("the drop place is out of reach")
+        for by in (0, turn):
+            rotation = np.array([[math.cos(by), -math.sin(by)], [math.sin(by), math.cos(by)]])
+            try:
+                x, y = self._trusted(place) - rotation @ (offset + aside * grasp.width / 2 * along)
+                drop = self.paths.pose(x, y, height + LET_GO_MM, gap, yaw + by, GRASP_TILT)
+                self._check(self.paths.travel(around, drop), self.paths.travel(drop, self.settings.park))
+            except OutOfReach as error:
+                failure = OutOfReach(f"the drop place is out of reach: {error}")
+                continue
+            if not (_footprint(thing, grasp, jaws, margin, by) & taken).any():
+                return Fetch(reach, close, grasp.width, drop)
+            raise Refused("occupied", "something is at the drop place; clear it, or choose another with --to X,Y")
+        raise failure
+
+    def _yaws(self, grasp: Grasp, spot: Spot) -> Iterator[float]:
+        """Both ways round, first the one that needs less of a turn of the wrist."""
+        rest = self._bearing(spot) + self.settings.geometry.jaw_at_zero
+        yield from sorted((grasp.angle, grasp.angle - math.pi), key=lambda a: abs(math.remainder(a - rest, math.tau)))
+
+    def _bearing(self, spot: Spot) -> float:
+        return math.atan2(spot[1], spot[0] - self.settings.geometry.pan_axis)
+
+    def _shut(self, pose: Joints) -> Joints:
+        return np.r_[pose[:GRIPPER], self.paths.limits.low[GRIPPER]]
+
+    def _trusted(self, spot: Spot) -> Spot:
+        if not self.calibration.covers(spot):
+            raise OutOfReach("it is too far outside the calibrated part of the table")
+        return spot
+
+    def _check(self, *legs: Joints) -> None:
+        for leg in legs:
+            self.paths.limits.check(leg, self.paths.tick_s)
+
+
+def _footprint(thing: Mask, grasp: Grasp, jaws: Jaws, margin: float, turned_by: float) -> Mask:
+    """What the thing and the open fingers cover when it is put down."""
+    covered = thing.astype(np.uint8)
+    fingers = (grasp.centre, (grasp.width + 2 * (jaws.room + margin), jaws.breadth), math.degrees(grasp.angle))
+    cv2.fillConvexPoly(covered, np.rint(cv2.boxPoints(fingers)).astype(np.int32), (1,))
+    turn = cv2.getRotationMatrix2D((RADIUS_MM, RADIUS_MM), -math.degrees(turned_by), 1)
+    apart = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * APART_MM + 1,) * 2)
+    return np.asarray(cv2.dilate(cv2.warpAffine(covered, turn, covered.shape), apart) > 0)

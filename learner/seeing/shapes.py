@@ -1,0 +1,40 @@
+"""Small operations on masks."""
+
+from functools import cache
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ..percepts import Mask
+
+
+@cache
+def square(side: int) -> NDArray[np.uint8]:
+    return np.ones((side, side), np.uint8)
+
+
+def grown(mask: Mask, side: int) -> Mask:
+    return cv2.dilate(mask.view(np.uint8), square(side)).view(np.bool_)
+
+
+def shrunk(mask: Mask, side: int) -> Mask:
+    return cv2.erode(mask.view(np.uint8), square(side)).view(np.bool_)
+
+
+def rim_of(layer: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([layer[0], layer[-1], layer[:, 0], layer[:, -1]])
+
+
+def without_pinholes(mask: Mask, largest: float) -> Mask:
+    """Fill the holes of up to `largest` pixels."""
+    filled = mask.astype(np.uint8)
+    outlines = cv2.findContours(filled, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    holes = [outline for outline in outlines if 0 < cv2.contourArea(outline, oriented=True) <= largest]
+    return cv2.fillPoly(filled, holes, (1,)).view(np.bool_)
+
+
+def overlap(one: Mask, other: Mask) -> float:
+    """Intersection over union."""
+    return np.count_nonzero(one & other) / max(1, np.count_nonzero(one | other))

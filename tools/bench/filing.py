@@ -1,0 +1,63 @@
+"""Filing spoken lessons under words with no typed names, when every lesson of a word is in another voice."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...learner.learner import Described, Learner
+from ...learner.memory import Features, Setup
+from ..evaluate.material import Pictures, Recordings, source_of
+from ..evaluate.measures import filed_right
+from ..evaluate.splits import grouped, shuffled
+from ..folders import PICTURES, by_name
+from .report import Report, Trial
+from .words import SETS, word_files
+
+VOICES = 4
+ROUNDS = 10
+
+Lesson = tuple[str, Features | None, Features | None]  # the true word, the look and the sound; None was refused
+
+
+def run(trial: Trial) -> list[Report]:
+    learner = Learner(trial.setup)
+    things = {name: paths[:VOICES] for name, paths in by_name(trial.data / "objects/everyday150", PICTURES).items()}
+    pictures = Pictures(things, learner.engine, turned=True)
+    report = Report("Spoken lessons", ["Words", "Lessons", "Filed right, %", "Worst run, %", "New words merged, %"])
+    for name in SETS:
+        recordings = Recordings(word_files(trial, name), learner.matcher)
+        words = list(recordings.files)
+        for title, chosen in ((name, words), (f"{name}, last two thirds", words[len(words) // 3 :])):
+            runs = [
+                list(_lessons(chosen, recordings, pictures, np.random.default_rng(seed)))
+                for seed in range(1 if trial.quick else ROUNDS)
+            ]
+            right, merged = 100 * np.array([teach(trial.setup, lessons) for lessons in runs]).T
+            report.rows.append([title, len(runs[0]), float(right.mean()), float(right.min()), float(merged.mean())])
+    return [report]
+
+
+def teach(setup: Setup, lessons: list[Lesson]) -> tuple[float, float]:
+    """The share filed right in the end, and the share of new words that went under an old one when first taught."""
+    learner = Learner(setup)
+    numbers: list[int | None] = []
+    merged: dict[str, bool] = {}
+    for truth, look, sound in lessons:
+        taught = None if look is None or sound is None else learner.teach(Described(look, sound))
+        numbers.append(taught.lesson if taught else None)
+        if taught:
+            merged.setdefault(truth, not taught.new_word)
+    words = [None if number is None else learner.lexicon.entries[number].word for number in numbers]
+    return filed_right([lesson[0] for lesson in lessons], words), sum(merged.values()) / max(1, len(merged))
+
+
+def _lessons(
+    words: list[str], recordings: Recordings, pictures: Pictures, rng: np.random.Generator
+) -> Iterator[Lesson]:
+    """Each word names a category chosen at random. The lessons come in any order."""
+    paired = []
+    for word, things in zip(words, shuffled(pictures.files.values(), rng), strict=False):
+        voices = shuffled(grouped(shuffled(recordings.files[word], rng), source_of).values(), rng)
+        paired += [(word, thing, takes[0]) for thing, takes in zip(shuffled(things, rng), voices, strict=False)]
+    for word, thing, take in shuffled(paired, rng):
+        yield word, pictures.features(thing), recordings.features(take)
