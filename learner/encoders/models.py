@@ -46,8 +46,6 @@ def open_graph(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
     options.log_severity_level = 3
     # Two encoders take turns, and one's spinning threads would starve the other's.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # Sums of int8 products overflow on x86 without VNNI. There, and only there, this picks slower exact arithmetic.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 

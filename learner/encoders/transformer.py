@@ -52,7 +52,8 @@ class Graph:
         weight, bias = weights[0].T, weights[1]
         if exact or not self._int8:
             return self.op("Add", self.op("MatMul", x, weight), bias)
-        step = np.maximum(np.abs(weight).max(axis=0), 1e-8) / 127
+        # Seven bits: with eight, the sums of products overflow on x86 processors that lack VNNI.
+        step = np.maximum(np.abs(weight).max(axis=0), 1e-8) / 63
         return self.op(
             "DynamicQuantizeMatMul", x, np.rint(weight / step).astype(np.int8), step, "", bias, domain=_CONTRIB
         )

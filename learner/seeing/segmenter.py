@@ -1,11 +1,14 @@
 """Finding the objects in a frame."""
 
-import cv2
 import numpy as np
 
 from ..encoders.models import Models
 from ..errors import Refused
-from ..percepts import Mask, Picture, Point, Sighting, Table
+from ..percepts import Picture, Point, Sighting, Table
+from .survey import Piece, Survey
+
+LEAST_RIM = 0.3  # a portrait has a background if one smooth surface makes up this share of its rim
+LEAST_PART = 0.02  # of a portrait's largest piece: anything smaller is dirt
 
 
 class Segmenter:
@@ -13,16 +16,9 @@ class Segmenter:
         self._models = models
 
     def objects(self, frame: Picture, table: Table | None = None) -> list[Sighting]:
-        """Every object on the table, in a stable order."""
-        mask = _foreground(frame)
-        if table is not None:
-            x, y, width, height = table.region
-            inside = np.zeros_like(mask)
-            inside[y : y + height, x : x + width] = True
-            mask &= inside & (cv2.absdiff(frame, table.empty).max(axis=2) > 20)
-        joined = cv2.dilate(mask.view(np.uint8), np.ones((5, 5), np.uint8))
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
-        return [Sighting.cut(frame, mask & (labels == i)) for i in range(1, count) if stats[i, 4] > mask.size / 1500]
+        """Every object on the table, from the top of the frame down."""
+        survey = Survey(frame, table)
+        return [Sighting.cut(frame, *survey.outlined(piece)) for piece in survey.things()]
 
     def at(self, frame: Picture, point: Point, table: Table | None = None) -> Sighting:
         """The object at a point."""
@@ -34,14 +30,16 @@ class Segmenter:
         raise Refused("nothing_there", "there is only bare table at that point; choose a point on the object")
 
     def portrait(self, picture: Picture) -> Sighting:
-        """The one thing that a picture shows."""
-        if np.ptp(picture, axis=(0, 1)).max() < 12:
+        """The one thing that a picture shows: all that is not background, or all of it if none can be told."""
+        survey = Survey(picture, portrait=True)
+        pieces = survey.pieces()
+        if not pieces and survey.backdrop.grain < 8:
             raise Refused("nothing_there", "the picture is blank; use one that shows the object")
-        mask = _foreground(picture)
-        return Sighting.cut(picture, mask if mask.any() else ~mask)
-
-
-def _foreground(frame: Picture) -> Mask:
-    border = np.concatenate([frame[0], frame[-1], frame[:, 0], frame[:, -1]])
-    colour = np.median(border, axis=0)
-    return np.asarray(~cv2.inRange(cv2.blur(frame, (3, 3)), colour - 25, colour + 25) > 0)
+        if not pieces or survey.backdrop.rim < LEAST_RIM:
+            return Sighting(picture, np.ones(picture.shape[:2], bool))
+        least = LEAST_PART * max(piece.area for piece in pieces)
+        mask = np.zeros_like(survey.mask)
+        for piece in pieces:
+            if piece.area >= least:
+                mask[piece.window] |= piece.mask
+        return Sighting.cut(picture, *survey.outlined(Piece((0, 0, *mask.shape[::-1]), mask)))

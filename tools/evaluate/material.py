@@ -31,6 +31,11 @@ def label(path: Path) -> str:
     return "".join(c if c.isprintable() else "?" for c in f"{path.parent.name}/{path.name}")
 
 
+def angle_of(path: Path) -> float:
+    """The random angle by which a picture is turned. It follows from the file's name."""
+    return zlib.crc32(label(path).encode()) * 360 / 2**32
+
+
 def choose(folder: Path, suffixes: frozenset[str], skip: int, count: int | None, least: int) -> Files:
     """`count` of the subfolders after the first `skip`, in alphabetical order. Each needs `least` files."""
     found = list(by_name(folder, suffixes).items())
@@ -98,7 +103,7 @@ class Material(ABC, Generic[Percept]):
 
 
 class Pictures(Material[Sighting]):
-    """Each is a portrait of one thing. If they are `turned`, each has one angle, which follows from its name."""
+    """Each is a portrait of one thing. They may be `turned`, each by its `angle_of`."""
 
     def __init__(self, files: Files, engine: Engine, turned: bool) -> None:
         super().__init__(files, engine)
@@ -111,7 +116,7 @@ class Pictures(Material[Sighting]):
     def _isolate(self, decoded: tuple[Picture, float], path: Path) -> Sighting:
         picture, scale = decoded
         if self._turned:
-            picture = turn(picture, zlib.crc32(label(path).encode()) * 360 / 2**32)
+            picture = turn(picture, angle_of(path))
         sighting = self._segmenter.portrait(picture)
         return replace(sighting, scale=sighting.scale * scale)
 

@@ -16,6 +16,7 @@ from ...percepts import Picture, Sighting
 SIDE = 14 * PATCH
 _BORDER = 1.06  # a view's side over the object's longer one
 _WORKING_SIDE = 1.4 * SIDE  # larger sightings are shrunk first, since warping does not average
+_REACH = 0.03  # how far beyond the mask, as a share of its side, the table is recoloured
 _DEGREES = np.arange(90)
 _SMOOTHING = np.exp(-0.5 * (((_DEGREES[:, None] - _DEGREES + 45) % 90 - 45) / 3) ** 2)
 
@@ -24,16 +25,17 @@ _SMOOTHING = np.exp(-0.5 * (((_DEGREES[:, None] - _DEGREES + 45) % 90 - 45) / 3)
 class View:
     picture: Picture  # square, on a plain light ground
     cover: NDArray[Any]  # uint8: how much of each pixel is the object
+    degrees: float = 0  # by which `of` turned it, anticlockwise
 
     @classmethod
-    def of(cls, sighting: Sighting, degrees: float | None = None) -> View:
-        """The object with its edges squared up, which leaves only the quarter turn open; or else turned by `degrees`."""
+    def of(cls, sighting: Sighting) -> View:
+        """The object with its edges squared up, which leaves only the quarter turn open."""
         picture, cover = _shrunk(sighting)
         picture, ground = _off_table(picture, cover)
-        angle = _edge_angle(picture) if degrees is None else degrees
+        angle = _edge_angle(picture)
         matrix = _framing(cover, angle)
         picture = cv2.warpAffine(picture, matrix, (SIDE, SIDE), flags=cv2.INTER_CUBIC, borderValue=(ground,) * 3)
-        return cls(picture, cv2.warpAffine(cover, matrix, (SIDE, SIDE)))
+        return cls(picture, cv2.warpAffine(cover, matrix, (SIDE, SIDE)), angle)
 
     def resized(self, patches: int) -> View:
         size = (patches * PATCH,) * 2
@@ -44,6 +46,9 @@ class View:
             return self
         code = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE)[quarters % 4 - 1]
         return View(cv2.rotate(self.picture, code), cv2.rotate(self.cover, code))
+
+    def mirrored(self) -> View:
+        return View(cv2.flip(self.picture, 1), cv2.flip(self.cover, 1))
 
     @cached_property
     def patch_cover(self) -> NDArray[Any]:
@@ -91,17 +96,13 @@ def _off_table(picture: Picture, cover: NDArray[Any]) -> tuple[Picture, int]:
     ground = round(np.interp(whiteness, (0.6, 0.9), (255, 170)))  # a white thing would vanish on white
     table = np.median(outside, axis=0) if len(outside) else np.full(3, ground)
     recoloured = cv2.add(picture, (*(ground - table).tolist(), 0))
-    reach = 2 * round(REACH * max(cover.shape)) + 1
+    reach = 2 * round(_REACH * max(cover.shape)) + 1
     near = cv2.blur(cv2.dilate(cover, np.ones((reach, reach), np.uint8)), (reach, reach))
     surroundings = _blend(recoloured, np.full_like(picture, ground), near)
     # The mask's rim takes in some table, which would draw a line of the table's colour round the object.
-    unlike_table = cv2.convertScaleAbs(cv2.transform(cv2.absdiff(picture, (*table.tolist(), 0)), np.ones((1, 3))), alpha=RIM)
+    unlike_table = cv2.transform(cv2.absdiff(picture, (*table.tolist(), 0)), np.full((1, 3), 2.0))
     core = cv2.erode(cover, np.ones((5, 5), np.uint8))
     return _blend(picture, surroundings, cv2.max(core, cv2.min(cover, unlike_table))), ground
-
-
-REACH = 0.03
-RIM = 2.0
 
 
 def _blend(front: Picture, back: Picture, cover: NDArray[Any]) -> Picture:

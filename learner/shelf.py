@@ -1,0 +1,69 @@
+"""A vector for each lesson, kept in one block so that all are compared at once."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_FIRST_ROWS = 64
+
+
+class Shelf:
+    """Adding and dropping take the same short time however many lessons there are."""
+
+    def __init__(self, width: int) -> None:
+        self.lessons: dict[int, list[int]] = {}  # of each word, oldest first
+        self.word_of: dict[int, int] = {}
+        self._rows: dict[int, int] = {}
+        self._vectors = np.empty((_FIRST_ROWS, width), np.float32)
+        self._labels = np.empty((_FIRST_ROWS, 2), np.int64)  # each row's lesson and word
+        self._index: tuple[NDArray[np.int64], NDArray[np.int64]] | None = None
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @property
+    def vectors(self) -> NDArray[np.float32]:
+        return self._vectors[: len(self)]
+
+    @property
+    def index(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The words in order, and each row's place among them."""
+        if self._index is None:
+            self._index = np.unique(self._labels[: len(self), 1], return_inverse=True)
+        return self._index
+
+    def rows(self, lessons: list[int]) -> list[int]:
+        return [self._rows[lesson] for lesson in lessons]
+
+    def add(self, lesson: int, word: int, vector: NDArray[Any]) -> None:
+        row = len(self)
+        if row == len(self._vectors):
+            self._vectors, self._labels = (_doubled(block) for block in (self._vectors, self._labels))
+        self._vectors[row], self._labels[row] = vector, (lesson, word)
+        self._rows[lesson], self.word_of[lesson], self._index = row, word, None
+        self.lessons.setdefault(word, []).append(lesson)
+        self.lessons[word].sort()
+
+    def drop(self, lesson: int) -> None:
+        row, word, last = self._rows.pop(lesson), self.word_of.pop(lesson), len(self)
+        if row != last:
+            self._vectors[row], self._labels[row] = self._vectors[last], self._labels[last]
+            self._rows[int(self._labels[row, 0])] = row
+        self.lessons[word].remove(lesson)
+        if not self.lessons[word]:
+            del self.lessons[word]
+        self._index = None
+
+    def best(self, likeness: NDArray[Any]) -> NDArray[np.float32]:
+        """For each word, the highest among its rows."""
+        words, places = self.index
+        best = np.full(len(words), -np.inf, np.float32)
+        np.maximum.at(best, places, likeness)
+        return best
+
+
+def _doubled(block: NDArray[Any]) -> NDArray[Any]:
+    larger = np.empty((2 * len(block), *block.shape[1:]), block.dtype)  # untouched pages take no memory
+    larger[: len(block)] = block
+    return larger

@@ -1,0 +1,97 @@
+"""Scenes in which every thing's pixels are known: real ones from the tuning thirds, and made-up ones."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from ....hal.mock.drawings import DRAWINGS, VARIANTS, draw
+from ....hal.mock.sprites import lay, overlap, scaled, trimmed
+from ....learner.encoders.models import Models
+from ....learner.percepts import Picture
+from ....learner.seeing.segmenter import Segmenter
+from ...bench.labelled import IGNORED, TABLE, labelled_scenes, thirds
+from ...folders import PICTURES, by_name
+from .things import colour, recoloured, thing
+
+WIDTH, HEIGHT = 320, 240
+
+
+class Scene(NamedTuple):
+    picture: Picture
+    labels: Picture  # IGNORED, TABLE, or a thing's number
+
+
+class Stock:
+    def __init__(self, data: Path) -> None:
+        self.tables = [_real(*pair) for pair in labelled_scenes(data, "osd")[0]]
+        self.portraits = [_real(*pair) for pair in labelled_scenes(data, "eth80")[0]]
+        self.packets = [_cut(scene.picture, scene.labels == i) for scene in self.tables for i in things_in(scene)]
+        segmenter = Segmenter(Models())
+        photos = [p for own in thirds(list(by_name(data / "objects/everyday150", PICTURES).values()))[0] for p in own]
+        sightings = (segmenter.portrait(np.asarray(cv2.imread(str(path)))) for path in photos)
+        self.cut_outs = [scaled(_cut(sighting.picture, sighting.mask), 160) for sighting in sightings]
+        self.cut_outs += [scaled(draw(name, variant), 160) for name in DRAWINGS for variant in range(VARIANTS)]
+
+    def scene(self, rng: Generator) -> Scene:
+        """Things that lie apart, or a heap of them, on a made-up table or a real one."""
+        heap = rng.random() < 0.55
+        if heap and rng.random() < 0.4:
+            real = self.tables[rng.integers(len(self.tables))]
+            scene = Scene(real.picture.copy(), real.labels.copy())
+        else:
+            scene = Scene(_table(rng), np.full((HEIGHT, WIDTH), TABLE, np.uint8))
+        count, spread = (rng.integers(3, 12), rng.uniform(25, 60)) if heap else (rng.integers(1, 4), 70)
+        places = rng.normal((WIDTH / 2, HEIGHT / 2), (1.3 * spread, spread), (count, 2))
+        shadow, size = (rng.uniform(0, 0.5), rng.uniform(1.5, 9), rng.normal(0, 4, 2)), rng.uniform(50, 110)
+        for place in places[places[:, 1].argsort()]:
+            sprite = thing(rng, self.cut_outs, self.packets, 0.85 if heap else 0.2)
+            sprite = scaled(sprite, size * rng.uniform(0.55, 1.35) * (1 if heap else 1.3))
+            there, part = overlap(scene.labels, sprite, place)
+            covered = sprite[part][..., 3] > 127
+            if covered.any() and (heap or (scene.labels[there] == TABLE).all()):
+                _shade(scene.picture, sprite, place, *shadow)
+                lay(scene.picture, sprite, place)
+                scene.labels[there][covered] = scene.labels.max() + 1
+        picture = cv2.GaussianBlur(scene.picture, (3, 3), rng.uniform(0.3, 0.9))
+        return Scene(recoloured(rng, picture) if rng.random() < 0.3 else picture, scene.labels)
+
+
+def things_in(scene: Scene) -> list[int]:
+    return [int(i) for i in np.flatnonzero(np.bincount(scene.labels.ravel()) > 120) if i > TABLE]
+
+
+def _real(picture: Picture, labels: Picture) -> Scene:
+    """Only what lies along a thing's edge stays ignored: the floor and the wall are no things either."""
+    if picture.shape[1] > WIDTH:
+        picture, labels = cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA), labels[::2, ::2].copy()
+    near = cv2.dilate((labels > TABLE).view(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    return Scene(picture, np.where((labels == IGNORED) & ~near, TABLE, labels).astype(np.uint8))
+
+
+def _cut(picture: Picture, mask: np.ndarray) -> Picture:
+    return trimmed(np.dstack([picture, cv2.erode(mask.view(np.uint8) * np.uint8(255), np.ones((2, 2), np.uint8))]))
+
+
+def _table(rng: Generator) -> Picture:
+    """A surface with a grain, under uneven light; often with a board or a mat on it, or a wall behind."""
+
+    def blotches(across: int, down: int, channels: int = 1) -> np.ndarray:
+        noise = rng.standard_normal((down, across, channels), np.float32)
+        return cv2.resize(noise, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC).reshape(HEIGHT, WIDTH, -1)
+
+    ground = colour(rng)
+    picture = np.full((HEIGHT, WIDTH, 3), ground, np.uint8)
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        corners = cv2.boxPoints((rng.normal((160, 130), 50), rng.uniform(170, 420, 2), rng.normal(0, 25)))
+        other = colour(rng) if rng.random() < 0.5 else ground * rng.uniform(0.5, 1.4)
+        cv2.fillConvexPoly(picture, (corners + rng.normal(0, 12, (4, 2))).astype(np.int32), other.tolist(), cv2.LINE_AA)
+    grain = blotches(*rng.choice([6, 30, 100, 250], 2).tolist(), rng.choice([1, 1, 3])) * rng.choice([0, 0.02, 0.07])
+    return (picture * (1 + grain + blotches(3, 3) * rng.uniform(0, 0.12))).clip(0, 255).astype(np.uint8)
+
+
+def _shade(picture: Picture, sprite: Picture, place: np.ndarray, depth: float, blur: float, shift: np.ndarray) -> None:
+    cover = cv2.blur(cv2.blur(np.pad(sprite[..., 3], 20), (round(2 * blur),) * 2), (round(blur),) * 2)
+    lay(picture, np.dstack([np.zeros((*cover.shape, 3), np.uint8), (cover * depth).astype(np.uint8)]), place + shift)
