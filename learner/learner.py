@@ -47,6 +47,7 @@ class Learner:
         self.lesson_ids: Iterator[int] = itertools.count(1)
         self.word_ids: Iterator[int] = itertools.count(1)
         self._examples: dict[int, int] = {}
+        self._rejected: dict[int, int] = {}
         self._dropped: dict[int, Described] = {}
 
     def describe(self, sighting: Sighting, sound: Sound | None = None) -> Described:
@@ -74,6 +75,8 @@ class Learner:
         if word is None:
             word = started = next(self.word_ids)
         self.put(lesson, Entry(word, by), described)
+        if rejected is not None:
+            self._rejected[lesson] = rejected
         if name is not None and not self.lexicon.names(word):
             self.lexicon.call(word, (name,))
         made = {started} | (self._regroup(lesson) if described.sound is not None else set())
@@ -108,6 +111,8 @@ class Learner:
             if self.lexicon.journal is not None:
                 self._dropped[lesson] = described
             self._examples.pop(before.word, None)
+            if entry is None:
+                self._rejected.pop(lesson, None)
             self.engine.forget(lesson)
             if described.sound is not None:
                 self.matcher.forget(lesson)
@@ -152,6 +157,9 @@ class Learner:
 
     def movable(self, lesson: int) -> bool:
         return self.lexicon.entries[lesson].by == self.matcher_name
+
+    def rejected(self, lesson: int) -> int | None:
+        return self._rejected.get(lesson)
 
     def sight(self, lesson: int) -> Ranking:
         return self.engine.rank(self.described[lesson].look)

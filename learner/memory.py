@@ -33,14 +33,22 @@ class Ranking:
     scores: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # each word's chance; sum at most 1
     known: bool = False  # False is "I don't know"
     evidence: NDArray[np.float64] | None = None  # log odds for each word against an unrelated one, where known
+    fits: NDArray[np.float64] | None = None  # as `scores`, but two names for one thing do not share their chance
 
     @classmethod
-    def of(cls, words: ArrayLike, scores: ArrayLike, known: bool, evidence: ArrayLike | None = None) -> Ranking:
+    def of(
+        cls,
+        words: ArrayLike,
+        scores: ArrayLike,
+        known: bool,
+        evidence: ArrayLike | None = None,
+        fits: ArrayLike | None = None,
+    ) -> Ranking:
         """Sort by score. Of equal scores, the word given first stays first."""
         chances = np.asarray(scores, np.float64)
         order = np.argsort(-chances, kind="stable")
-        odds = None if evidence is None else np.asarray(evidence, np.float64)[order]
-        return cls(np.asarray(words, np.int64)[order], chances[order], known and len(order) > 0, odds)
+        extras = (None if extra is None else np.asarray(extra, np.float64)[order] for extra in (evidence, fits))
+        return cls(np.asarray(words, np.int64)[order], chances[order], known and len(order) > 0, *extras)
 
     @property
     def first(self) -> int | None:
@@ -55,7 +63,8 @@ class Ranking:
         return float(self.scores[0]) if len(self.scores) else 0.0
 
     def chance(self, word: int) -> float:
-        return float(self.scores[self.words == word].sum())
+        """That the thing goes by this word, whatever else it is called."""
+        return float((self.scores if self.fits is None else self.fits)[self.words == word].sum())
 
 
 class Memory(ABC, Generic[Percept]):

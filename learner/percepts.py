@@ -64,6 +64,12 @@ class Sighting:
         x, y = int(point[0] / self.scale) - self.origin[0], int(point[1] / self.scale) - self.origin[1]
         return 0 <= y < self.mask.shape[0] and 0 <= x < self.mask.shape[1] and bool(self.mask[y, x])
 
+    def over(self, frame: Picture) -> Mask:
+        """Its mask, over the whole of the frame that it was cut from."""
+        mask, (x, y), (height, width) = np.zeros(frame.shape[:2], bool), self.origin, self.mask.shape
+        mask[y : y + height, x : x + width] = self.mask
+        return mask
+
     def shrunk(self, side: int) -> Sighting:
         """The same sighting, with a picture at most `side` pixels long."""
         factor = side / max(self.mask.shape)

@@ -5,11 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import cv2
-import numpy as np
-
 from ...learner.errors import Refused
 from ...learner.percepts import Point, Sighting
+from ...learner.seeing.shapes import overlap
 from .. import replies
 from ..actions import Naming
 from ..caller import Caller
@@ -95,10 +93,4 @@ def _by_name(robot: Robot, vocabulary: Vocabulary, view: View, word: replies.Wor
 
 
 def _shared(one: Sighting, other: Sighting, view: View) -> float:
-    """Intersection over union."""
-    size = view.picture.shape[1::-1]
-    first, second = (
-        cv2.warpAffine(each.mask.view(np.uint8), np.column_stack([np.eye(2), each.origin]), size)
-        for each in (one, other)
-    )
-    return np.count_nonzero(first & second) / max(1, np.count_nonzero(first | second))
+    return overlap(one.over(view.picture), other.over(view.picture))

@@ -16,4 +16,4 @@ class Engine(Memory[Sighting]):
     @cached_property
     def segmenter(self) -> Segmenter:
         """How this engine finds objects in a frame."""
-        return Segmenter(self.setup.models)
+        return Segmenter()

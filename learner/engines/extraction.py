@@ -52,7 +52,7 @@ class EdgeEngine(Engine):
 
     @cached_property
     def segmenter(self) -> EdgeSegmenter:
-        return EdgeSegmenter(self.setup.models)
+        return EdgeSegmenter()
 
 
 def _edges(frame: Picture, table: Table | None = None) -> Mask:

@@ -32,6 +32,9 @@ class Grouping(Protocol):
     def movable(self, lesson: int) -> bool:
         """False for what a person settled or another matcher filed. A move of such a lesson is ignored."""
 
+    def rejected(self, lesson: int) -> int | None:
+        """For a correction made since the last start, the answer that it said was wrong."""
+
     def sight(self, lesson: int) -> Ranking:
         """Which words this lesson's object looks like, its own word (with the lesson in it) among them."""
 

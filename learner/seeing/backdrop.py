@@ -28,6 +28,11 @@ class Backdrop:
     tint: float  # the same for its colour, apart from brightness
     rim: float  # the share of the picture's rim that is bare table
 
+    @property
+    def is_clean(self) -> bool:
+        """Whether the table is so even, all round the picture, that what differs from it is outlined exactly."""
+        return self.rim > 0.9 and self.grain < 3
+
     @classmethod
     def of(cls, picture: Picture, empty: Picture | None = None, portrait: bool = False) -> Backdrop:
         """A plain table, or the recorded `empty` one, under the smooth light that explains most of the picture.

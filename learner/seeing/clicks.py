@@ -50,18 +50,18 @@ def layers(picture: Picture, click: tuple[float, float]) -> Array:
     return cv2.merge([*cv2.split(colours), np.sqrt(unlike), 3 * np.exp(-distance / 4), distance / 30 - 1])
 
 
-def clicked(frame: Picture, point: Point, session: Any) -> Mask | None:
+def clicked(frame: Picture, point: Point) -> Mask | None:
     """The mask of the thing at a point, over the whole frame; None for bare table."""
     for share in FIRST_WINDOWS:
         window = Window.about(*point, share * max(frame.shape))
-        if (found := _part_at(_odds(session, frame, window, point) > 0, window.inside(point))) is not None:
+        if (found := _part_at(_odds(frame, window, point) > 0, window.inside(point))) is not None:
             break
     else:
         return None
     for zoom in ZOOMS:
         x, y, width, height = np.multiply(cv2.boundingRect(found.view(np.uint8)), window.side / SIDE)
         window = Window.about(window.x + x + width / 2, window.y + y + height / 2, zoom * max(width, height))
-        odds = _odds(session, frame, window, point, mirrored=zoom == ZOOMS[-1])
+        odds = _odds(frame, window, point, mirrored=zoom == ZOOMS[-1])
         if (found := _part_at(odds > 0, window.inside(point))) is None:
             return None
     kept = np.where(cv2.dilate(found.view(np.uint8), None), odds, np.minimum(odds, -1))  # type: ignore[arg-type]
@@ -76,12 +76,12 @@ def open_network() -> Any:
     return open_graph(NETWORK.read_bytes(), threads=1)
 
 
-def _odds(session: Any, frame: Picture, window: Window, point: Point, mirrored: bool = False) -> Array:
+def _odds(frame: Picture, window: Window, point: Point, mirrored: bool = False) -> Array:
     """For each of the window's pixels, the log odds that it is part of the thing."""
     picture = cv2.resize(window.of(frame), (2 * SIDE,) * 2)
     given = layers(cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA), window.inside(point))
     batch = np.array([given, given[:, ::-1]] if mirrored else [given]).transpose(0, 3, 1, 2)
-    odds = session.run(None, {"layers": np.ascontiguousarray(batch)})[0][:, 0]
+    odds = open_network().run(None, {"layers": np.ascontiguousarray(batch)})[0][:, 0]
     return (odds[0] + odds[1, :, ::-1]) / 2 if mirrored else odds[0]
 
 

@@ -6,7 +6,7 @@ from math import ceil
 import cv2
 import numpy as np
 
-from ..percepts import Box, Mask, Picture, Table
+from ..percepts import Box, Mask, Picture, Point, Table
 from .backdrop import Backdrop
 from .foreground import foreground
 from .shapes import grown, rim_of, shrunk, square, without_pinholes
@@ -36,7 +36,7 @@ class Piece:
 class Survey:
     def __init__(self, frame: Picture, table: Table | None = None, portrait: bool = False) -> None:
         x, y, width, height = table.region if table else (0, 0, *frame.shape[1::-1])
-        self._corner = x, y
+        self._corner, self._shape = (x, y), frame.shape[:2]
         self._frame = frame[y : y + height, x : x + width]
         self._step = min(ceil(max(frame.shape[:2]) / WORKING_SIDE), *self._frame.shape[:2])
         self._picture = self._small(self._frame)
@@ -62,6 +62,24 @@ class Survey:
         """The pieces that lie on the table."""
         is_scenery = self._is_beyond_table if self._empty is None else self._was_there
         return [piece for piece in self.pieces() if not is_scenery(piece)]
+
+    def thing_at(self, point: Point) -> Mask | None:
+        """The mask, over the whole frame, of the thing that covers a point or has it in one of its gaps."""
+        x, y = ((along - start) // self._step for along, start in zip(point, self._corner, strict=True))
+        for piece in self.things():
+            left, top, width, height = piece.box
+            if 0 <= x - left < width and 0 <= y - top < height and grown(piece.mask, 3)[y - top, x - left]:
+                own, (left, top) = self.outlined(piece)
+                mask = np.zeros(self._shape, bool)
+                mask[top : top + own.shape[0], left : left + own.shape[1]] = own
+                return mask
+        return None
+
+    def differs_within(self, mask: Mask) -> bool:
+        """Whether a fair part of a mask of the whole frame is not table."""
+        (x, y), (height, width), step = self._corner, self.mask.shape, self._step
+        inside = mask[y::step, x::step][:height, :width]
+        return np.count_nonzero(inside & self.mask) >= 0.1 * np.count_nonzero(mask) / step**2
 
     def outlined(self, piece: Piece) -> tuple[Mask, tuple[int, int]]:
         """A piece's mask in the frame's pixels, with its top left. An edge lies where half its contrast is reached."""

@@ -9,7 +9,8 @@ from ...learner.memory import Features, Setup
 from ..evaluate.material import Pictures, Recordings, source_of
 from ..evaluate.measures import filed_right
 from ..evaluate.splits import grouped, shuffled
-from ..folders import PICTURES, by_name
+from .labelled import thirds
+from .objects import everyday
 from .report import Report, Trial
 from .words import SETS, word_files
 
@@ -21,13 +22,12 @@ Lesson = tuple[str, Features | None, Features | None]  # the true word, the look
 
 def run(trial: Trial) -> list[Report]:
     learner = Learner(trial.setup)
-    things = {name: paths[:VOICES] for name, paths in by_name(trial.data / "objects/everyday150", PICTURES).items()}
-    pictures = Pictures(things, learner.engine, turned=True)
+    pictures = everyday(trial)
     report = Report("Spoken lessons", ["Words", "Lessons", "Filed right, %", "Worst run, %", "New words merged, %"])
     for name in SETS:
         recordings = Recordings(word_files(trial, name), learner.matcher)
         words = list(recordings.files)
-        for title, chosen in ((name, words), (f"{name}, last two thirds", words[len(words) // 3 :])):
+        for title, chosen in ((name, words), (f"{name}, last two thirds", list(thirds(words)[1]))):
             runs = [
                 list(_lessons(chosen, recordings, pictures, np.random.default_rng(seed)))
                 for seed in range(1 if trial.quick else ROUNDS)
@@ -58,6 +58,7 @@ def _lessons(
     paired = []
     for word, things in zip(words, shuffled(pictures.files.values(), rng), strict=False):
         voices = shuffled(grouped(shuffled(recordings.files[word], rng), source_of).values(), rng)
-        paired += [(word, thing, takes[0]) for thing, takes in zip(shuffled(things, rng), voices, strict=False)]
+        paired += [(word, thing, takes[0]) for thing, takes in zip(shuffled(things, rng)[:VOICES], voices, strict=False)]
     for word, thing, take in shuffled(paired, rng):
-        yield word, pictures.features(thing), recordings.features(take)
+        looks = pictures.features(thing)
+        yield word, None if looks is None else looks[-1], recordings.features(take)

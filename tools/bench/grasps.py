@@ -9,7 +9,7 @@ import numpy as np
 
 from ...learner.errors import Refused
 from ...learner.grasp import Grasp, Jaws, grasps
-from ...learner.percepts import Mask, Picture, Sighting
+from ...learner.percepts import Mask, Picture
 from ...learner.seeing.segmenter import Segmenter
 from .report import Report, Trial
 
@@ -24,7 +24,7 @@ Rectangle: TypeAlias = tuple[tuple[float, float], tuple[float, float], float]  #
 def run(trial: Trial) -> list[Report]:
     photos = sorted((trial.data / "scenes" / "cornell").glob("*.jpg"))
     third = len(photos) // 3
-    segmenter = Segmenter(trial.setup.models)
+    segmenter = Segmenter()
     report = Report("Grasps on the Cornell set", ["Photographs", "Count", "Right, %", "No grasp offered, %"])
     for part, files in (("First third (tuning)", photos[:third]), ("The rest", photos[third:])):
         files = files[::12] if trial.quick else files
@@ -39,19 +39,13 @@ def run(trial: Trial) -> list[Report]:
 
 def object_mask(segmenter: Segmenter, photo: Picture) -> Mask:
     """Each photograph has one object, but also the board's edges and the floor, which run out of the picture."""
-    height, width = photo.shape[:2]
-
-    def in_frame(sighting: Sighting) -> Mask:
-        mask = np.zeros((height, width), bool)
-        x, y = sighting.origin
-        mask[y : y + sighting.mask.shape[0], x : x + sighting.mask.shape[1]] = sighting.mask
-        return mask
 
     def likelihood(mask: Mask) -> float:
         cut_off = mask.sum() - mask[2:-2, 2:-2].sum()
         return float(mask.sum() / (1 + cut_off) ** 2)
 
-    return max(map(in_frame, segmenter.objects(photo)), key=likelihood, default=np.zeros((height, width), bool))
+    masks = (sighting.over(photo) for sighting in segmenter.objects(photo))
+    return max(masks, key=likelihood, default=np.zeros(photo.shape[:2], bool))
 
 
 def choose(mask: Mask) -> Grasp | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ...learner.memory import Setup
 
@@ -12,6 +13,7 @@ class Trial:
     setup: Setup
     peers: bool  # False measures showtell alone
     quick: bool  # a small sample, to check that the benchmark runs
+    kept: dict[str, Any] = field(default_factory=dict)  # what one benchmark has worked out and the next can use
 
 
 @dataclass

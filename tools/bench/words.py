@@ -15,11 +15,12 @@ from ..evaluate.material import Files, Recordings, label, source_of
 from ..evaluate.measures import examine, first_right, named_right
 from ..evaluate.splits import Example, one_recording
 from ..folders import SOUNDS, by_name, files_in
+from .labelled import thirds
 from .report import Report, Trial
 from .word_peers import LocalWake
 
 SETS = ("arabic40", "english25", "english150")
-ROUNDS = 3
+QUESTIONS = 1200  # the teaching is drawn again until at least this many have been asked
 NOISE_DB = 10
 
 
@@ -50,7 +51,7 @@ def run(trial: Trial) -> list[Report]:
     if trial.peers:
         makers["local-wake"] = LocalWake
     rooms, noises = (
-        [read_sound(path.read_bytes()) for path in _untuned(files_in(trial.data / folder, SOUNDS))]
+        [read_sound(path.read_bytes()) for path in thirds(files_in(trial.data / folder, SOUNDS))[1]]
         for folder in ("rooms", "noise")
     )
     conditions: list[tuple[str, str, list[Sound], list[Sound]]] = [(name, name, [], []) for name in SETS]
@@ -76,7 +77,7 @@ def run(trial: Trial) -> list[Report]:
                 refused.rows.append(_refusals(title, recordings))
         known.rows.append([*row, named])
     sounds = list(by_name(trial.data / "not_words", SOUNDS).items())
-    for title, part in (("first third", sounds[: len(sounds) // 3]), ("last two thirds", _untuned(sounds))):
+    for title, part in (("all", sounds), ("last two thirds", thirds(sounds)[1])):
         files = {kind: paths[: 1 if trial.quick else None] for kind, paths in part}
         refused.rows.append(_refusals(f"not_words, {title}", Recordings(files, DefaultMatcher(trial.setup))))
     return [known, refused]
@@ -91,19 +92,16 @@ def word_files(trial: Trial, name: str) -> Files:
     return {word: paths[:4:2] for word, paths in list(files.items())[:3]} if trial.quick else files
 
 
-def _untuned(entries: list) -> list:
-    return entries[len(entries) // 3 :]
-
-
 def _one_recording(recordings: Recordings, make: Callable[[Setup], Memory[Sound]], trial: Trial) -> list[float]:
     examples = [
         Example(word, recordings.features(path), source_of(path))
         for word, paths in recordings.files.items()
         for path in paths
     ]
-    splits = (split for seed in range(ROUNDS) for split in one_recording(examples, np.random.default_rng(seed)))
+    rounds = 1 if trial.quick else -(-QUESTIONS // len(examples))
+    splits = (split for seed in range(rounds) for split in one_recording(examples, np.random.default_rng(seed)))
     answers = [answer for some in examine(lambda: make(trial.setup), splits) for answer in some]
-    untuned = set(_untuned(list(recordings.files)))
+    untuned = set(thirds(list(recordings.files))[1])
     shares = first_right(answers), first_right(a for a in answers if a.truth in untuned), named_right(answers)
     return [100 * share for share in shares]
 

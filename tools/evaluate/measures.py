@@ -84,6 +84,13 @@ def right_when_refusing(answers: Sequence[Answer], refused: float = 0.9) -> floa
     return share(bool(a.first == a.truth and a.confidence > threshold) for a in answers if a.taught) or 0.0
 
 
+def calibration_error(answers: Sequence[Answer], bins: int = 10) -> float:
+    """The expected gap between confidence and how often the best candidate is right, over bins of equal width."""
+    confidence = np.array([answer.confidence for answer in answers])
+    gaps = confidence - [answer.first == answer.truth for answer in answers]
+    return float(np.abs(np.bincount((confidence * bins).astype(int).clip(max=bins - 1), gaps)).sum() / len(answers))
+
+
 def filed_right(truths: Sequence[Hashable], words: Sequence[Hashable | None]) -> float:
     """The share of lessons filed right when words are matched one to one with true names. None is a refused lesson."""
     counts = Counter(pair for pair in zip(truths, words, strict=True) if pair[1] is not None)

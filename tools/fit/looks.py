@@ -1,17 +1,24 @@
 """Fits the default engine's metric on the first third of everyday150: `python -m showtell.tools.fit.looks DATA`."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 from safetensors.numpy import save_file
 from tqdm import tqdm
 
+from ...hal.mock.drawings import DRAWINGS, VARIANTS, draw
 from ...learner.encoders.models import Models
 from ...learner.engines.default import DefaultEngine
 from ...learner.engines.default.study import WEIGHTS, Vector, blended, close_look, glance, uprightness
 from ...learner.engines.default.views import View
+from ...learner.media import jpeg, read_picture
 from ...learner.memory import Setup
+from ...learner.percepts import Sighting
+from ...learner.seeing.segmenter import Segmenter
+from ..bench.conditions import on_table
 from ..bench.labelled import thirds
 from ..evaluate.material import Pictures, angle_of
 from ..folders import PICTURES, by_name
@@ -19,6 +26,8 @@ from ..folders import PICTURES, by_name
 RIDGE = 3000
 BETWEEN = 0.4  # the weight of all variation beside that within a category
 SHRINKAGE = 2.0
+FILMING, STYLE, FLAT = 0.5, 10.0, 0.1  # likewise, of what a camera changes, of each style, and within the flat ones
+EVERY = 3  # one photograph in so many is restyled
 FOLDS = 10
 
 
@@ -31,17 +40,46 @@ def upright_probe(glances: Vector, upright: Vector) -> dict[str, Vector]:
     return {"mean": mean, "upright": np.linalg.solve(gram, (flat - mean).T @ wanted)}
 
 
-def metric(shapes: Vector, categories: Vector) -> Vector:
-    """Shrinks the directions in which things of one kind differ, and those that all things share."""
+def metric(shapes: Vector, categories: Vector, restyled: list[Vector]) -> Vector:
+    """Shrinks the directions in which things of one kind differ, those that all share, and those of mere style."""
     centres = np.array([shapes[categories == category].mean(axis=0) for category in categories])
-    values, directions = np.linalg.eigh(np.cov((shapes - centres).T) + BETWEEN * np.cov(shapes.T))
-    return directions / np.sqrt(values + SHRINKAGE * values.mean())
+    filmed, silhouettes, drawings = restyled
+    changes = filmed - shapes[::EVERY]
+    spread = np.cov((shapes - centres).T) + BETWEEN * np.cov(shapes.T) + FILMING * changes.T @ changes / len(changes)
+    shrinkage = SHRINKAGE * np.trace(spread) / len(spread)
+    for style in restyled:
+        offset = style.mean(axis=0) - shapes.mean(axis=0)
+        spread += STYLE * np.outer(offset, offset)
+    spread += FLAT * (np.cov(silhouettes.T) + np.cov(drawings.T))
+    values, directions = np.linalg.eigh(spread)
+    return directions / np.sqrt(values + shrinkage)
+
+
+def restyled_views(data: Path, segmenter: Segmenter) -> Iterator[list[View]]:
+    """Some of the photographs as a poor camera shows them on a table, and as silhouettes; and the mock's drawings."""
+    rng = np.random.default_rng(0)
+    photos = [np.asarray(cv2.imread(str(path))) for paths in _tuning(data).values() for path in paths][::EVERY]
+    filmed = []
+    for seed, photo in enumerate(photos):
+        table = tuple((rng.uniform(30, 220) + rng.uniform(-30, 30, 3)).astype(int).tolist())
+        frame = on_table(photo, seed, table, rng.uniform(0.55, 1.15), int(rng.integers(70, 200)))
+        frame = read_picture(jpeg(cv2.GaussianBlur(frame, (0, 0), rng.uniform(0.3, 1.2))))[0]
+        filmed.append(View.of(segmenter.portrait(frame)))
+    yield filmed
+    masks = [segmenter.portrait(photo).mask for photo in photos[::3]]
+    yield [View.of(Sighting(np.dstack([mask * np.uint8(255)] * 3), mask)) for mask in masks]
+    drawn = (on_table(draw(name, variant), variant, size=112) for name in DRAWINGS for variant in range(VARIANTS))
+    yield [View.of(segmenter.portrait(frame)) for frame in drawn]
+
+
+def _tuning(data: Path) -> dict[str, list[Path]]:
+    return dict(thirds(list(by_name(data / "objects/everyday150", PICTURES).items()))[0])
 
 
 def observe(data: Path) -> tuple[Vector, Vector, Vector, Vector]:
     """Each picture's four glances, its close look, the quarter turn that stands it up, and its category."""
     models = Models()
-    files = dict(thirds(list(by_name(data / "objects/everyday150", PICTURES).items()))[0])
+    files = _tuning(data)
     pictures = Pictures(files, DefaultEngine(Setup(models)), turned=True)
     views, upright, categories = [], [], []
     for category, paths in enumerate(files.values()):
@@ -59,15 +97,26 @@ def observe(data: Path) -> tuple[Vector, Vector, Vector, Vector]:
     return glances, np.array(close), turns, np.array(categories)
 
 
-def fit(glances: Vector, close: Vector, upright: Vector, categories: Vector) -> dict[str, Vector]:
-    probe = upright_probe(glances, upright)
+def shape_of(view: View, models: Models, probe: dict[str, Vector]) -> Vector:
+    glances = {turn: glance(models, view.turned(turn)) for turn in range(4)}
+    return blended(glances, close_look(models, view.turned(int(uprightness(glances, probe).argmax()))), probe)
+
+
+def main(data: Path) -> None:
+    glances, close, upright, categories = observe(data)
+    probe, models = upright_probe(glances, upright), Models()
     shapes = np.array([blended(dict(enumerate(own)), near, probe) for own, near in zip(glances, close, strict=True)])
-    return {
+    restyled = [
+        np.array([shape_of(view, models, probe) for view in tqdm(views, "restyled")])
+        for views in restyled_views(data, Segmenter())
+    ]
+    weights = {
         "mean": (probe["mean"] + shapes.mean(axis=0)).astype(np.float32),
         "upright": probe["upright"].astype(np.float32),
-        "metric": np.ascontiguousarray(metric(shapes, categories), np.float16),
+        "metric": np.ascontiguousarray(metric(shapes, categories, restyled), np.float16),
     }
+    save_file(weights, WEIGHTS)
 
 
 if __name__ == "__main__":
-    save_file(fit(*observe(Path(sys.argv[1]))), WEIGHTS)
+    main(Path(sys.argv[1]))

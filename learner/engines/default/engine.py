@@ -1,42 +1,68 @@
 """The default engine."""
 
-import cv2
-import numpy as np
-from scipy.special import softmax
+from collections.abc import Iterable, Iterator
 
-from ...encoders.dinov2 import tokens
+import numpy as np
+from pydantic import BaseModel
+
+from ...encoders.dinov2 import DINOV2
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
+from ...seeing.clicks import open_network
 from ..base import Engine
+from ..options import read_options
+from .colours import colours
+from .gallery import Gallery
+from .study import fitted, study
+from .views import View
+
+# When a closer look would seldom change the answer, after one glance, two and four. In log odds: the least lead over
+# the nearest rival, with the least sureness; or else the sureness below which the thing is plainly unknown.
+ENOUGH = ((2.0, 1.5, -4.5), (1.5, 0.7, -2.5), (1.0, 0.7, -1.5), (-np.inf,) * 3)
+
+
+class NoOptions(BaseModel):
+    pass
 
 
 class DefaultEngine(Engine):
-    version = "default-0"
+    version = "dinov2-small-2"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._lessons: dict[int, tuple[int, Features]] = {}
+        read_options(NoOptions, setup)
+        self._gallery = Gallery()
+
+    def warm_up(self) -> None:
+        self.setup.models.session(DINOV2)
+        fitted()
+        open_network()
 
     def describe(self, percept: Sighting) -> Features:
-        (x, y), size, angle = cv2.minAreaRect(cv2.findNonZero(percept.mask.view(np.uint8)))
-        matrix = cv2.getRotationMatrix2D((x, y), angle, 130 / (max(size) + 1))
-        matrix[:, 2] += (70 - x, 70 - y)
-        cut = np.where(percept.mask[..., None], percept.picture, np.uint8(255))
-        view = cv2.warpAffine(cut, matrix, (140, 140), borderValue=(255, 255, 255))
-        total = sum(tokens(self.setup.models, np.rot90(view, turn))[0] for turn in range(4))
-        return np.asarray(total / np.linalg.norm(total), np.float32)
+        *_, closest = self.looks(percept)
+        return closest
 
     def learn(self, lesson: int, word: int, features: Features) -> None:
-        self._lessons[lesson] = word, features
+        self._gallery.add(lesson, word, features)
 
     def forget(self, lesson: int) -> None:
-        self._lessons.pop(lesson, None)
+        self._gallery.drop(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        best: dict[int, float] = {}
-        for word, stored in reversed(self._lessons.values()):
-            best[word] = max(best.get(word, -1.0), float(stored @ features))
-        if not best:
-            return Ranking()
-        evidence = 20 * (np.array(list(best.values())) - 0.3)
-        return Ranking.of(list(best), softmax(np.append(evidence, 4))[:-1], bool(evidence.max() > 4), evidence)
+        return self._gallery.judge(features).ranking
+
+    def recognise(self, percept: Sighting) -> Ranking:
+        return self.decide(self.looks(percept)) if self._gallery else Ranking()
+
+    def looks(self, percept: Sighting) -> Iterator[Features]:
+        """Ever closer, and each made only when it is asked for."""
+        view = View.of(percept)
+        tints = colours(view)
+        return (np.concatenate([shape, tints]).astype(np.float16) for shape in study(self.setup.models, view))
+
+    def decide(self, looks: Iterable[Features]) -> Ranking:
+        for stage, look in enumerate(looks):
+            verdict, (lead, sure, unknown) = self._gallery.judge(look, stage), ENOUGH[stage]
+            if (verdict.lead > lead and verdict.sureness > sure) or verdict.sureness < unknown:
+                break
+        return verdict.ranking

@@ -1,69 +1,76 @@
-"""Baseline."""
+"""The default word matcher."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from ...encoders import whisper
+from ...hearing.word import not_a_word
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sound
 from ..base import Filing, Grouping, Matcher, Move
-from .warp import likeness
+from . import odds
+from .head import fitted
+from .recordings import Recordings
+from .regrouping import regroup
+from .sounds import packed, scores
+
+LEAST_WORDNESS = -1.2
+UNSURE = 3.0  # a word is mentioned if its evidence comes this near to that of the choice
+CLEAR = 1.5
+TYPICAL_AMONG = 8  # the latest recordings
 
 
 class DefaultMatcher(Matcher):
-    version = "whisper-base-lda-1"
+    version = "whisper-base-2"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._head = load_file(Path(__file__).with_name("head.safetensors"))
-        self._lessons: dict[int, tuple[int, Features]] = {}
+        self._recordings = Recordings()
+
+    def warm_up(self) -> None:
+        self.setup.models.session(whisper.WHISPER)
+        fitted()
 
     def describe(self, percept: Sound) -> Features:
-        layers = whisper.layers(self.setup.models, percept)
-        frames = (np.clip(layers, -15, 15) - self._head["mu"]) @ self._head["V"]
-        return np.rint(frames / np.abs(frames).max(axis=1, keepdims=True) * 127).astype(np.int8)
+        features, wordness = packed(whisper.layers(self.setup.models, percept), fitted())
+        if wordness < LEAST_WORDNESS:
+            raise not_a_word("only a sound such as a cough or a knock")
+        return features
 
     def learn(self, lesson: int, word: int, features: Features) -> None:
-        self._lessons[lesson] = word, features
+        self._recordings.add(lesson, word, features)
 
     def forget(self, lesson: int) -> None:
-        del self._lessons[lesson]
+        self._recordings.drop(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        return self._weigh(features, None)
-
-    def _weigh(self, features: Features, sight: Ranking | None, rejected: int | None = None) -> Ranking:
-        if not self._lessons:
+        if not self._recordings.features:
             return Ranking()
-        owners, stored = zip(*self._lessons.values(), strict=True)
-        alike = likeness([features], stored)[0]
-        words = np.unique(owners)
-        odds = 60 * (np.array([alike[np.array(owners) == word].max() for word in words]) - CENTRE)
-        if sight is not None and sight.evidence is not None:
-            seen = dict(zip(sight.words.tolist(), sight.evidence, strict=True))
-            odds += np.clip([seen.get(word, -2) for word in words], -2, 2)
-        odds -= 8 * (words == rejected)
-        chances = np.exp(odds) / (1 + np.exp(odds).sum())
-        return Ranking.of(words, chances, bool(odds.max() > 0))
+        words, evidence = self._recordings.weigh(features)
+        chances = np.exp(evidence - odds.to_know(len(words)))
+        return Ranking.of(words, chances / (1 + chances.sum()), bool(chances.max() > 1), evidence)
 
     def file(self, features: Features, sight: Ranking | None, rejected: int | None) -> Filing:
-        ranking = self._weigh(features, sight, rejected)
-        unsure = [int(w) for w in ranking.words[ranking.scores > 0.1] if w != ranking.answer]
-        return Filing(ranking.answer, tuple(unsure), ranking.confidence > 0.95)
+        if not self._recordings.features:
+            return Filing(None)
+        words, heard = self._recordings.weigh(features)
+        needed = odds.to_join(len(words))
+        evidence = odds.witnessed(heard, words, sight)
+        allowed = np.where(words == rejected, -np.inf, evidence)
+        best = int(allowed.argmax())
+        chosen = int(words[best]) if allowed[best] > needed else None
+        close = [i for i in np.argsort(-evidence)[:4] if evidence[i] > max(allowed[best], needed) - UNSURE]
+        unsure = tuple(int(words[i]) for i in close if words[i] != chosen)
+        return Filing(chosen, unsure, chosen is not None and not unsure and bool(heard[best] > needed + CLEAR))
 
-    def same(self, first: Features, second: Features) -> bool:
-        """Whether two recordings are the same word."""
-        return bool(likeness([first], [second])[0, 0] > CENTRE)
+    def same(self, one: Features, other: Features) -> bool:
+        return odds.evidence(scores(one, [other])) > odds.to_join(10)
 
     def regroup(self, lesson: int, grouping: Grouping) -> Iterator[Move]:
-        yield from ()
+        return regroup(self._recordings, lesson, grouping)
 
     def typical(self, lessons: Sequence[int]) -> int:
-        stored = [self._lessons[lesson][1] for lesson in lessons[-8:]]
-        return lessons[-8:][int(likeness(stored, stored).sum(axis=1).argmax())]
-
-
-CENTRE = 0.69
+        recent = lessons[-TYPICAL_AMONG:]
+        table = self._recordings.table(recent, recent)
+        return recent[int((table.sum(axis=1) - table.diagonal()).argmax())]

@@ -9,7 +9,6 @@ from numpy.random import Generator
 
 from ....hal.mock.drawings import DRAWINGS, VARIANTS, draw
 from ....hal.mock.sprites import lay, overlap, scaled, trimmed
-from ....learner.encoders.models import Models
 from ....learner.percepts import Picture
 from ....learner.seeing.segmenter import Segmenter
 from ...bench.labelled import IGNORED, TABLE, labelled_scenes, thirds
@@ -29,7 +28,7 @@ class Stock:
         self.tables = [_real(*pair) for pair in labelled_scenes(data, "osd")[0]]
         self.portraits = [_real(*pair) for pair in labelled_scenes(data, "eth80")[0]]
         self.packets = [_cut(scene.picture, scene.labels == i) for scene in self.tables for i in things_in(scene)]
-        segmenter = Segmenter(Models())
+        segmenter = Segmenter()
         photos = [p for own in thirds(list(by_name(data / "objects/everyday150", PICTURES).values()))[0] for p in own]
         sightings = (segmenter.portrait(np.asarray(cv2.imread(str(path)))) for path in photos)
         self.cut_outs = [scaled(_cut(sighting.picture, sighting.mask), 160) for sighting in sightings]

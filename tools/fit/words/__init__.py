@@ -1,1 +1,1 @@
-"""Fits the head of the default word matcher: `python -m showtell.tools.fit.words --data DIR --work DIR`."""
+"""Fits the default word matcher: `python -m showtell.tools.fit.words DATA WORK`. Needs the `fit` extra."""

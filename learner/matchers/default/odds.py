@@ -1,0 +1,37 @@
+"""From scores to log odds: that recordings are one word, and that a word is old or new."""
+
+import numpy as np
+
+from ...memory import Ranking
+from .warp import Array
+
+SLOPE, EVEN = 0.95, 11.3  # evidence for each unit of score, and the score that says nothing
+JOIN = (1.7, 0.7)  # the evidence needed to join the only word, and how it rises with the log of their number
+SIGHT = (-2.7, 6.0)  # the most that the object's look may count, against a word and for it
+PLAUSIBLE = 0.0  # below this evidence of sound, no look can speak for a word: one thing may have two names
+
+
+def evidence(scores: Array) -> float:
+    """The log odds that two groups of recordings are one word: the mean of the odds of all their pairs."""
+    return float(np.log(np.exp(SLOPE * (scores - EVEN)).mean()))
+
+
+def witnessed(heard: Array, words: Array, sight: Ranking | None) -> Array:
+    """The evidence of sound for each word, with that of the object's look, which can tip a close call and no more."""
+    if sight is None or len(sight.words) < len(words):
+        return heard
+    # An engine that gives only chances is a weaker witness.
+    seen = np.log(sight.scores * len(sight.words) + 1e-3) / 2 if sight.evidence is None else sight.evidence
+    order = sight.words.argsort()
+    seen = seen[order[np.searchsorted(sight.words, words, sorter=order).clip(max=len(order) - 1)]]
+    return heard + seen.clip(SIGHT[0], np.where(heard > PLAUSIBLE, SIGHT[1], 0))
+
+
+def to_join(words: int) -> float:
+    """The evidence that a recording needs to join one of this many words. A wrong merge is worse than a split."""
+    return float(JOIN[0] + JOIN[1] * np.log(words))
+
+
+def to_know(words: int) -> float:
+    """The log odds that a word which is only being heard was never taught, against its being one given word."""
+    return float(0.6 * np.log(words))

@@ -1,0 +1,66 @@
+"""Mending the words as lessons arrive: joining two that are one, and moving a lesson that was filed in haste."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..base import Grouping, Move
+from . import odds
+from .recordings import Recordings
+
+RECENT = 5  # lessons of a word that are looked at again
+NEIGHBOURS = 3
+RELUCTANCE = 1.0  # the evidence by which another word must be better, so that no lesson goes to and fro
+
+
+def regroup(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator[Move]:
+    shelf = recordings.shelf
+    words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
+    near = [int(words[i]) for i in np.argsort(-evidence)[: NEIGHBOURS + 1] if evidence[i] > odds.PLAUSIBLE]
+    for other in near:
+        home = shelf.word_of[lesson]
+        if other != home and other in shelf.lessons and _are_one(recordings, home, other, grouping):
+            # The word that a person has settled stays, or else the larger.
+            goes, stays = sorted((home, other), key=lambda word: _standing(shelf.lessons[word], grouping))
+            if all(map(grouping.movable, shelf.lessons[goes])):
+                yield Move(tuple(shelf.lessons[goes]), stays)
+    affected = dict.fromkeys([shelf.word_of[lesson], *near[:2]])
+    for doubted in [each for word in affected for each in shelf.lessons.get(word, [])[-RECENT:]]:
+        if doubted != lesson and grouping.movable(doubted):
+            yield from _refile(recordings, doubted, grouping)
+
+
+def _standing(lessons: list[int], grouping: Grouping) -> tuple[bool, int, int]:
+    return not all(map(grouping.movable, lessons)), len(lessons), -lessons[0]
+
+
+def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -> bool:
+    lessons = recordings.shelf.lessons
+    pairs = ((one, other), (other, one))
+    if any(grouping.rejected(lesson) == rival for word, rival in pairs for lesson in lessons[word]):
+        return False
+    heard = odds.evidence(recordings.table(lessons[one][-RECENT:], lessons[other][-RECENT:]))
+    if heard < odds.PLAUSIBLE:
+        return False
+    fewer, more = min(pairs, key=lambda pair: len(lessons[pair[0]]))
+    sights = map(grouping.sight, lessons[fewer][-RECENT:])
+    evidence = np.mean([odds.witnessed(np.array([heard]), np.array([more]), sight) for sight in sights])
+    return bool(evidence > odds.to_join(len(lessons)) + RELUCTANCE / 2)
+
+
+def _refile(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator[Move]:
+    """Its own word is given the benefit of sight, which cannot be asked without the lesson in it."""
+    shelf = recordings.shelf
+    home = shelf.word_of[lesson]
+    if len(shelf.lessons[home]) < 2:
+        return
+    words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
+    here, needed = float(evidence[words == home][0]), odds.to_join(len(words))
+    evidence[(words == home) | (words == grouping.rejected(lesson))] = -np.inf
+    if evidence.max() > here:
+        evidence = odds.witnessed(evidence, words, grouping.sight(lesson))
+        if evidence.max() > max(here + odds.SIGHT[1] / 2 + RELUCTANCE, needed):
+            yield Move((lesson,), int(words[evidence.argmax()]))
+            return
+    if len(shelf.lessons[home]) > 2 and here < odds.PLAUSIBLE - 2 * RELUCTANCE:
+        yield Move((lesson,), None)

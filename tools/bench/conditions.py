@@ -1,0 +1,24 @@
+"""Showing a photographed thing otherwise: on a table under a camera, or in another colour."""
+
+import cv2
+import numpy as np
+
+from ...hal.mock import World
+from ...hal.mock.sprites import Colour
+from ...learner.percepts import Picture
+
+TABLE: Colour = (214, 226, 232)
+
+
+def on_table(photo: Picture, seed: int, table: Colour = TABLE, light: float = 1, size: int = 200) -> Picture:
+    """A camera's frame of the mock table, with the thing anywhere on it, at any angle."""
+    world = World(seed)
+    world.set_table(table, light)
+    world.place(photo, size=size)
+    return world.render()
+
+
+def hue_turned(photo: Picture, degrees: int) -> Picture:
+    shades = cv2.cvtColor(photo, cv2.COLOR_BGR2HSV_FULL)
+    shades[..., 0] += np.uint8(degrees * 256 // 360)
+    return cv2.cvtColor(shades, cv2.COLOR_HSV2BGR_FULL)
