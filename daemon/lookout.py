@@ -20,7 +20,7 @@ class Lookout:
 
     def __init__(self, mind: Mind, eyes: Eyes, distracted: Callable[[], bool]) -> None:
         """It does not look while `distracted`, as when the arm is over the table."""
-        self.on_still: Callable[[list[Seen]], None] = lambda scene: None  # called from the lookout's thread
+        self.on_still: Callable[[list[Seen], View], None] = lambda *_: None  # called from the lookout's thread
         self._mind, self._eyes, self._distracted = mind, eyes, distracted
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="lookout", daemon=True)
@@ -35,6 +35,11 @@ class Lookout:
         if self._thread.is_alive():
             self._thread.join(3)
 
+    def settle(self) -> None:
+        """Take in the table as it is now, so that what comes next is known to be new."""
+        with suppress(DeviceError, Refused):
+            self._survey(self._eyes.view())
+
     def _watch(self) -> None:
         while not self._closing.wait(GLANCE_S):
             if self._mind.state == "ready" and not self._distracted():
@@ -46,7 +51,10 @@ class Lookout:
         self._last = now
         if _alike(now, last) and not _alike(now, self._surveyed):
             self._surveyed = now
-            self.on_still(self._mind.run(lambda vocabulary: self._eyes.survey(vocabulary, view)))
+            self.on_still(self._survey(view), view)
+
+    def _survey(self, view: View) -> list[Seen]:
+        return self._mind.run(lambda vocabulary: self._eyes.survey(vocabulary, view))
 
 
 def _alike(one: Picture, other: Picture | None) -> bool:

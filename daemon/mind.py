@@ -43,7 +43,7 @@ class Mind:
         self.snapshots = Snapshots(self.store, config.snapshots, self.suspect_damage)
         self.reports: list[str] = []
         self.events = events
-        self._models = Models(config.models, config.threads)
+        self.models = Models(config.models, config.threads)
         self._settled = threading.Event()
         self._closing = False
         self._suspicious = False
@@ -53,7 +53,7 @@ class Mind:
             schema.check_format(self.store.path)  # and so does a newer format, before anything is touched
 
     def make_learner(self, config: Config) -> Learner:
-        return Learner(Setup(self._models, options=config.engine_options), config.engine, config.matcher)
+        return Learner(Setup(self.models, options=config.engine_options), config.engine, config.matcher)
 
     def start(self) -> None:
         self.worker.start(self._load, first=True)

@@ -79,7 +79,7 @@ class Vocabulary:
                 self.rows[word] = row
         self.lesson_count = len(self.learner.lexicon.entries)
         # Names stay out of the log, where no purge could reach them.
-        log.info("%s: %d lessons in %d words", action, self.lesson_count, len(self.rows), extra={"ACTION": action})
+        log.info("%s (words: %d, lessons: %d)", action, len(self.rows), self.lesson_count, extra={"ACTION": action})
         self._events.publish("changed", action=action, summary=edit.summary, revision=self.store.revision)
 
     def resolve(self, name: str | None, word: int | None) -> int:

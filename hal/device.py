@@ -12,6 +12,7 @@ from typing import Generic, Literal, Protocol, TypeVar
 log = logging.getLogger(__name__)
 
 CHECK_EVERY_S = 0.5
+CONNECTING = "still connecting"
 
 
 class DeviceError(Exception):
@@ -56,7 +57,7 @@ class Link(Generic[D]):
         if device is None:
             self.state = DeviceState(driver, "off", "none is configured", f"set {kind}.driver in the config")
         else:
-            self.state = DeviceState(driver, "missing", "still connecting", "wait a moment")
+            self.state = DeviceState(driver, "missing", CONNECTING, "wait a moment")
         self._tried = threading.Event()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep_open, args=(device,), name=kind, daemon=True)

@@ -88,6 +88,9 @@ class Learner:
         filing = Filing(None) if sound is None else self.matcher.file(sound, None, rejected)
         return filing.word if filing.clear else None
 
+    def clear_word(self, sound: Sound) -> bool:
+        return self.clear_match(self.matcher.describe(sound)) is not None
+
     def unnamed_match(self, sound: Features | None, rejected: int | None = None) -> int | None:
         word = self.clear_match(sound, rejected)
         return None if word is None or self.lexicon.names(word) else word

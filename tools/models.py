@@ -11,12 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from ..learner.encoders.dinov2 import DINOV2
+from ..learner.encoders.catalogue import ENCODERS
 from ..learner.encoders.models import Encoder, Models, open_graph
-from ..learner.encoders.whisper import WHISPER
 from ..learner.errors import Refused
 
-ENCODERS = (DINOV2, WHISPER)
 LEAST_AGREEMENT = 0.8  # mean cosine between the int8 graph's outputs and the float one's
 
 

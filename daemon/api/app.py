@@ -5,8 +5,9 @@ from typing import Any
 from fastapi import FastAPI
 
 from .. import replies
+from ..review import Reviewer
 from ..robot import Robot
-from . import arm, events, learning, mock, state, words
+from . import arm, events, learning, mock, review, state, words
 from .errors import handle_errors
 from .guard import Guard
 
@@ -23,8 +24,8 @@ def make_app(robot: Robot) -> FastAPI:
         redirect_slashes=False,
         responses=_FAILURES,
     )
-    app.state.robot = robot
-    for routes in (learning, state, events, arm, words, mock):
+    app.state.robot, app.state.reviewer = robot, Reviewer(robot.mind)
+    for routes in (learning, state, events, arm, words, review, mock):
         app.include_router(routes.router)
     handle_errors(app)
     app.add_middleware(Guard)

@@ -18,7 +18,7 @@ class Connection(HttpToolsProtocol):
         super().connection_made(transport)
         credentials = transport.get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
         self._caller = Caller(struct.unpack("iII", credentials)[1])
-        self.app_state = {"caller": self._caller}
+        self.app_state = {"caller": self._caller, "hang_up": transport.abort}
         self._impatience: asyncio.TimerHandle | None = None
         self._expect_headers()
         if len(self.connections) > MOST_CONNECTIONS:  # an idle one makes way, so that `stop` always gets in

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from collections.abc import Callable
 from contextlib import suppress
 
 from fastapi import APIRouter, Response
@@ -57,8 +56,7 @@ class Feed(Response):
         self._news.set()
         await asyncio.wait([writing], timeout=CHECK_S)
         if not writing.done():  # it has stopped reading, and a polite close would wait for it for ever
-            hang_up: Callable[[], None] = scope["state"].get("hang_up", writing.cancel)
-            hang_up()
+            scope["state"]["hang_up"]()
         with suppress(asyncio.CancelledError):
             await writing
 

@@ -10,6 +10,7 @@ from .. import replies
 from ..archive.exporting import export_archive
 from ..archive.format import MOST_BYTES
 from ..archive.importing import import_archive, one_at_a_time, require_room
+from ..checkup import Checkup, examine
 from ..mind import describe_snapshot
 from .bodies import Body, TheRobot
 from .guard import chunks
@@ -33,6 +34,13 @@ async def status(robot: TheRobot) -> Response:
     if now.state == "stopping":
         error = {"code": "stopping", "message": "showtell is shutting down"}
     return JSONResponse({**now.model_dump(mode="json"), "error": error}, 503)
+
+
+@router.post("/checkup")
+def checkup(body: Body, robot: TheRobot) -> Checkup:
+    """What `showtell doctor` reports. The microphone listens for a second, and only its level is kept."""
+    with robot.floor.take():
+        return Checkup(findings=examine(robot.config, robot.devices, robot.arm.state, robot.mind.notices()))
 
 
 @router.get("/snapshots")

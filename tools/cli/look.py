@@ -16,9 +16,13 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", metavar="FILE", help="write the frame with ids and names drawn on it (.jpg or .png)")
 
 
-def run(args: argparse.Namespace) -> int:
+def check_picture_name(args: argparse.Namespace) -> None:
     if args.save is not None and not args.save.lower().endswith((".jpg", ".jpeg", ".png")):
         args.parser.error("the name after --save must end in .jpg or .png")
+
+
+def run(args: argparse.Namespace) -> int:
+    check_picture_name(args)
 
     def look(robot: Client) -> Reply:
         reply = robot.look(args.image, draw=args.save is not None)

@@ -64,8 +64,9 @@ class DefaultMatcher(Matcher):
         unsure = tuple(int(words[i]) for i in close if words[i] != chosen)
         return Filing(chosen, unsure, chosen is not None and not unsure and bool(heard[best] > needed + CLEAR))
 
-    def same(self, one: Features, other: Features) -> bool:
-        return odds.evidence(scores(one, [other])) > odds.to_join(10)
+    def evidence(self, features: Features, others: Sequence[Features]) -> float:
+        """The log odds that a recording is the same word as the others."""
+        return odds.evidence(scores(features, others))
 
     def regroup(self, lesson: int, grouping: Grouping) -> Iterator[Move]:
         return regroup(self._recordings, lesson, grouping)

@@ -1,0 +1,81 @@
+"""Check the models, the disk and each device, and list the devices with the config lines that choose them.
+
+With a daemon running, its own devices are checked. Without one, they are opened as the config says. Nothing moves.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import time
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from ..client import Client, NoDaemon
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..client import Reply
+
+SYSTEM_CONFIG = "/etc/showtell/config.yaml"
+CONNECT_S = 8
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", metavar="FILE", help=f"with no daemon: the config (default: {SYSTEM_CONFIG})")
+
+
+def run(args: argparse.Namespace) -> int:
+    from ...hal.inventory import inventory
+
+    robot = Client(args.socket)
+    try:
+        findings = [_finding("daemon", True, f"listening on {robot.socket}"), *robot.post("/v1/checkup")["findings"]]
+    except NoDaemon as error:
+        findings = [_finding("daemon", error.code == "no_daemon", *error.message.split("; ", 1)), *_alone(args.config)]
+    arm_in_use = any(finding["check"] == "arm" and finding["detail"] == "ready" for finding in findings)
+    found = [asdict(device) for device in ([] if robot.is_mock else inventory(serial=not arm_in_use))]
+    print(json.dumps({"findings": findings, "devices": found}) if args.json else _sentences(findings, found))
+    return 0 if all(finding["ok"] for finding in findings) else 1
+
+
+def _finding(check: str, ok: bool, detail: str, cure: str | None = None) -> Reply:
+    return {"check": check, "ok": ok, "detail": detail, "cure": cure}
+
+
+def _alone(path: str | None) -> list[Reply]:
+    from ...daemon.checkup import examine
+    from ...daemon.config import load_config
+    from ...daemon.devices import Devices
+    from ...daemon.events import Events
+    from ...hal.arm.link import arm_link
+    from ...hal.device import CONNECTING
+    from ...hal.mock import World
+    from ...learner.errors import Refused
+
+    path = path or (SYSTEM_CONFIG if os.access(SYSTEM_CONFIG, os.R_OK) else None)
+    try:
+        config = load_config(Path(path) if path else None)
+    except Refused as error:
+        return [_finding("config", False, error.message)]
+    world = World()
+    with closing(Devices(config, world, Events())) as devices, closing(arm_link(config.arm, world)) as arm:
+        devices.start()
+        arm.start()
+        deadline = time.monotonic() + CONNECT_S
+        while time.monotonic() < deadline and CONNECTING in [s.cause for s in (*devices.states().values(), arm.state)]:
+            time.sleep(0.05)
+        checks = [finding.model_dump() for finding in examine(config, devices, arm.state)]
+    return [_finding("config", True, path or "none, so every key has its default"), *checks]
+
+
+def _sentences(findings: list[Reply], found: list[Reply]) -> str:
+    lines = []
+    for finding in findings:
+        lines.append(f"{'ok  ' if finding['ok'] else 'FAIL'}  {finding['check']:11} {finding['detail']}")
+        lines += [f"{'':18}{'to change that' if finding['ok'] else 'cure'}: {finding['cure']}"] * bool(finding["cure"])
+    for device in found:
+        lines += ["", f"# {device['name']}" + (f": {device['problem']}" if device["problem"] else ""), *device["config"]]
+    return "\n".join(lines)
