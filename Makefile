@@ -5,7 +5,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 TEST_PACKAGES := build-essential chromium espeak-ng fonts-dejavu-core libasound2-plugins libdc1394-dev libsystemd-dev \
 	pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
 
-.PHONY: demo test lint bench stress models
+.PHONY: demo test lint bench papers sim stress vm-test models
 
 demo: .venv/core
 	$(BIN)/showtell demo
@@ -21,6 +21,18 @@ lint: .venv/dev
 bench: .venv/dev models
 	$(INSTALL) --editable '.[bench]'
 	$(BIN)/showtell bench --data $(DATA)
+
+papers: .venv/core models
+	SHOWTELL=$(BIN)/showtell sh tools/evaluate/papers.sh $(DATA) reports
+
+sim: .venv/dev models
+	.ci/apt libosmesa6
+	SHOWTELL_DATA=$(DATA) PYTHONPATH=tests $(BIN)/python -m sim
+
+# It needs root, for debootstrap. ACCEL=kvm is quicker where it works.
+vm-test: .venv/dev
+	.ci/apt debootstrap e2fsprogs qemu-system-x86
+	PYTHONPATH=tests $(BIN)/python -m vm $(or $(VM),/var/tmp/showtell-vm)
 
 stress: .venv/dev models
 	SHOWTELL_STRESS=1 $(BIN)/pytest -q -s --timeout 0 tests/stress

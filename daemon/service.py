@@ -119,7 +119,7 @@ class _Server(uvicorn.Server):
         if status.state != "ready":
             return " ".join(self._robot.mind.problem.message.split())
         missing = [f"{kind} missing" for kind, device in status.devices.items() if device.state == "missing"]
-        return "; ".join([f"ready: {status.words} words, {status.lessons} lessons", *missing])
+        return "; ".join([f"ready (words: {status.words}, lessons: {status.lessons})", *missing])
 
     def _reload(self) -> None:
         systemd.notify("RELOADING=1")

@@ -8,7 +8,7 @@ from ..audio import Samples
 from ..audio.espeak import synthesise
 from .drawings import DRAWINGS
 
-VOICES = ("en-us", "en-us+f3", "en-gb+m3", "en-gb+f4")  # espeak-ng's names for them
+VOICES = ("en-us", "en-us+f3", "en+m3", "en+f4")  # espeak-ng's, for words that have no recording
 FOLDER = Path(__file__).with_name("recordings")
 
 

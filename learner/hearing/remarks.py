@@ -20,7 +20,7 @@ from .word import isolate_word
 REPLIES = Path(__file__).with_name("replies")  # "yes" and "no" in many languages
 LONGEST_NAME_S = 2.2  # with the air around it
 AGAIN_S = 2.5  # a word may be repeated after a pause as long as this
-SAME, REPLY = 4.0, 2.0  # the log odds that are asked of a repetition, and of a "yes" or "no"
+SAME, REPLY = 4.0, 2.4  # the log odds that are asked of a repetition, and of a "yes" or "no"
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,12 +10,18 @@ import numpy as np
 from ..encoders.models import open_graph
 from ..percepts import Mask, Picture, Point
 from .backdrop import Array
+from .shapes import grown, rim_of, without_pinholes
 
 SIDE = 96  # of the network's input
 CHANNELS = 6
 NETWORK = Path(__file__).with_name("clicks.onnx")
-FIRST_WINDOWS = (0.6, 0.25)  # as shares of the frame's longer side; the second is for a thing too small for the first
-ZOOMS = (1.7, 1.45)  # each later window's side over that of the thing as last found
+FIRST_WINDOWS = (0.3, 0.7)  # as shares of the frame's longer side
+ZOOM = 1.45  # a later window's side over that of the thing as last found
+MOST_ZOOMS = 4
+LARGER = 0.05  # how much a whole is preferred to its part
+FINE = 2 * SIDE  # the side at which the edges are sharpened
+COLOUR = 1.4  # what a pixel's colour counts for, beside the network
+STRICTNESS = 0.4  # the log odds that a pixel needs
 
 _ROWS, _COLUMNS = np.mgrid[:SIDE, :SIDE].astype(np.float32)
 
@@ -31,13 +37,23 @@ class Window(NamedTuple):
     def about(cls, x: float, y: float, side: float) -> "Window":
         return cls(round(x - side / 2), round(y - side / 2), max(SIDE // 3, round(side)))
 
-    def of(self, frame: Picture) -> Picture:
-        shift = np.array([[1, 0, -self.x], [0, 1, -self.y]], np.float32)
-        return cv2.warpAffine(frame, shift, (self.side,) * 2, flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    def around(self, mask: Mask, zoom: float) -> "Window":
+        """The window about a mask of this one."""
+        x, y, width, height = np.multiply(cv2.boundingRect(mask.view(np.uint8)), self.side / len(mask))
+        return self.about(self.x + x + width / 2, self.y + y + height / 2, zoom * max(width, height))
 
-    def inside(self, point: Point) -> tuple[float, float]:
-        """A point of the frame, in the network's pixels."""
-        return (point[0] - self.x + 0.5) * SIDE / self.side - 0.5, (point[1] - self.y + 0.5) * SIDE / self.side - 0.5
+    def to_frame(self, size: int) -> Array:
+        """The affine map from this window, at `size` pixels across, into the frame."""
+        step = self.side / size
+        return np.array([[step, 0, self.x + (step - 1) / 2], [0, step, self.y + (step - 1) / 2]])
+
+    def of(self, frame: Picture, size: int) -> Picture:
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(frame, self.to_frame(size), (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    def inside(self, point: Point, size: int = SIDE) -> tuple[float, float]:
+        """A point of the frame, in this window's pixels."""
+        return (point[0] - self.x + 0.5) * size / self.side - 0.5, (point[1] - self.y + 0.5) * size / self.side - 0.5
 
 
 def layers(picture: Picture, click: tuple[float, float]) -> Array:
@@ -52,22 +68,18 @@ def layers(picture: Picture, click: tuple[float, float]) -> Array:
 
 def clicked(frame: Picture, point: Point) -> Mask | None:
     """The mask of the thing at a point, over the whole frame; None for bare table."""
-    for share in FIRST_WINDOWS:
-        window = Window.about(*point, share * max(frame.shape))
-        if (found := _part_at(_odds(frame, window, point) > 0, window.inside(point))) is not None:
-            break
-    else:
+    starts = (Window.about(*point, share * max(frame.shape)) for share in FIRST_WINDOWS)
+    guesses = [guess for start in starts if (guess := _closing_in(frame, point, start))]
+    if not guesses:
         return None
-    for zoom in ZOOMS:
-        x, y, width, height = np.multiply(cv2.boundingRect(found.view(np.uint8)), window.side / SIDE)
-        window = Window.about(window.x + x + width / 2, window.y + y + height / 2, zoom * max(width, height))
-        odds = _odds(frame, window, point, mirrored=zoom == ZOOMS[-1])
-        if (found := _part_at(odds > 0, window.inside(point))) is None:
-            return None
-    kept = np.where(cv2.dilate(found.view(np.uint8), None), odds, np.minimum(odds, -1))  # type: ignore[arg-type]
-    scale = window.side / SIDE
-    back = np.array([[scale, 0, window.x + (scale - 1) / 2], [0, scale, window.y + (scale - 1) / 2]])
-    mask = cv2.warpAffine(kept, back, frame.shape[1::-1], borderValue=(-9,)) > 0
+    # A window that was too tight finds a part, and one too wide a heap. The network is less sure of either.
+    last, odds = max(guesses, key=lambda guess: _certainty(guess[1]) + LARGER * np.log(guess[0].side))
+    odds = cv2.resize((odds + _odds(frame, last, point, mirrored=True)) / 2, (FINE, FINE))
+    odds = odds + COLOUR * _by_colour(last.of(frame, FINE), odds) - STRICTNESS
+    if (found := _part_at(odds > 0, last.inside(point, FINE))) is None:
+        return None
+    kept = np.where(without_pinholes(found, found.sum() / 60), odds.clip(0.1), odds.clip(max=-0.1))
+    mask = cv2.warpAffine(kept, last.to_frame(FINE), frame.shape[1::-1], borderValue=(-9,)) > 0
     return mask if mask.any() else None
 
 
@@ -76,20 +88,43 @@ def open_network() -> Any:
     return open_graph(NETWORK.read_bytes(), threads=1)
 
 
+def _closing_in(frame: Picture, point: Point, window: Window) -> tuple[Window, Array] | None:
+    """Fit the window to the thing, which may mean widening it."""
+    for step in range(MOST_ZOOMS + 1):
+        odds = _odds(frame, window, point)
+        if (found := _part_at(odds > 0, window.inside(point))) is None:
+            return None
+        if step == MOST_ZOOMS or (step >= 2 and not rim_of(grown(found, 9)).any()):
+            break
+        window = window.around(found, ZOOM)
+    return window, odds
+
+
+def _certainty(odds: Array) -> float:
+    return np.count_nonzero(odds > 2) / np.count_nonzero(odds > -2)
+
+
 def _odds(frame: Picture, window: Window, point: Point, mirrored: bool = False) -> Array:
     """For each of the window's pixels, the log odds that it is part of the thing."""
-    picture = cv2.resize(window.of(frame), (2 * SIDE,) * 2)
-    given = layers(cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA), window.inside(point))
-    batch = np.array([given, given[:, ::-1]] if mirrored else [given]).transpose(0, 3, 1, 2)
-    odds = open_network().run(None, {"layers": np.ascontiguousarray(batch)})[0][:, 0]
-    return (odds[0] + odds[1, :, ::-1]) / 2 if mirrored else odds[0]
+    picture = cv2.resize(window.of(frame, FINE), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    way = np.s_[:, ::-1] if mirrored else np.s_[:, :]
+    given = layers(picture, window.inside(point))[way].transpose(2, 0, 1)
+    return open_network().run(None, {"layers": np.ascontiguousarray(given[None])})[0][0, 0][way]
+
+
+def _by_colour(picture: Picture, odds: Array) -> Array:
+    """What each pixel's colour says, judged by the pixels that the network is sure of. It sharpens the edges."""
+    bins = (picture >> 4).astype(np.intp) @ (256, 16, 1)
+    inside, outside = (np.bincount(bins[sure], minlength=4096) / (1 + sure.sum()) for sure in (odds > 1, odds < -1))
+    return cv2.blur(np.log((inside + 2e-4) / (outside + 2e-4)).clip(-3, 3).astype(np.float32)[bins], (3, 3))
 
 
 def _part_at(mask: Mask, click: tuple[float, float]) -> Mask | None:
-    """The connected part nearest the click, with any other that is large enough to be the rest of a half-hidden thing."""
-    count, parts = cv2.connectedComponents(mask.view(np.uint8))
-    distance = np.where(mask, np.hypot(_COLUMNS - click[0], _ROWS - click[1]), np.inf)
-    if distance.min() > 4:
+    """The connected part nearest the click, and any other that is large enough to be more of a half-hidden thing."""
+    rows, columns = np.nonzero(mask)
+    distance = np.hypot(columns - click[0], rows - click[1])
+    if distance.min(initial=np.inf) > len(mask) / 24:
         return None
-    areas = np.bincount(parts.ravel(), minlength=count)
-    return mask & (areas >= 0.3 * areas[parts.flat[distance.argmin()]]).take(parts)
+    parts = cv2.connectedComponents(mask.view(np.uint8))[1]
+    areas = np.bincount(parts.ravel())
+    return mask & (areas >= 0.3 * areas[parts[rows[distance.argmin()], columns[distance.argmin()]]]).take(parts)

@@ -7,7 +7,7 @@ from .warp import Array
 
 SLOPE, EVEN = 0.95, 11.3  # evidence for each unit of score, and the score that says nothing
 JOIN = (1.7, 0.7)  # the evidence needed to join the only word, and how it rises with the log of their number
-SIGHT = (-2.7, 6.0)  # the most that the object's look may count, against a word and for it
+SIGHT = (-2.3, 6.0)  # the most that the object's look may count, against a word and for it
 PLAUSIBLE = 0.0  # below this evidence of sound, no look can speak for a word: one thing may have two names
 
 

@@ -1,7 +1,8 @@
-"""Takes about half an hour on one core."""
+"""Takes about 75 minutes on one core."""
 
 import sys
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from ...bench.labelled import IGNORED, TABLE
 from .network import Exported, Fitted, Weights
 from .scenes import Scene, Stock, things_in
 
-STEPS = 13_000
+ROUNDS = ((13_000, 8e-3), (11_000, 3e-3))  # steps, and the highest learning rate
 BATCH = 16
 NEW_SCENES = 1  # for each batch; the rest of it comes from recent ones
 BARE = 0.07  # the share of clicks that are on no thing
@@ -68,38 +69,45 @@ def loss(weights: Weights, given: Any, truth: Any, counted: Any) -> tuple[Any, W
     return 3 * entropy + 1 - overlap.mean(), network.moments
 
 
-def main(data: Path) -> None:
-    cv2.setNumThreads(1)
-    rng, stock = np.random.default_rng(0), Stock(data)
+def batches(stock: Stock, rng: Generator) -> Iterator[list[np.ndarray]]:
     recent = deque((stock.scene(rng) for _ in range(300)), maxlen=1500)
-
-    def batch() -> list[np.ndarray]:
+    while True:
         recent.extend(stock.scene(rng) for _ in range(NEW_SCENES))
         sources = [stock.tables] * 2 + [stock.portraits] + [recent] * (BATCH - 3)
         samples = [sample(rng, scenes[rng.integers(len(scenes))], scenes is not recent) for scenes in sources]
-        return [np.array(part, np.float32) for part in zip(*samples, strict=True)]
+        yield [np.array(part, np.float32) for part in zip(*samples, strict=True)]
 
-    first = Fitted({})
-    first(batch()[0])
-    weights, moments = first.weights, first.moments
-    schedule = optax.warmup_cosine_decay_schedule(0, 8e-3, 200, STEPS, 2e-5)
-    optimiser = optax.adamw(schedule, b2=0.99, weight_decay=0.02)
+
+def train(weights: Weights, examples: Iterator[list[np.ndarray]], steps: int, rate: float) -> Weights:
+    """One rise and fall of the learning rate. `weights` may be empty."""
+    first = Fitted(weights)
+    first(next(examples)[0])
+    moments = first.moments
+    optimiser = optax.adamw(optax.warmup_cosine_decay_schedule(0, rate, 200, steps, 2e-5), b2=0.99, weight_decay=0.02)
     state = optimiser.init(weights)
 
     @jax.jit
-    def step(weights: Weights, moments: Weights, state: Any, *examples: Any) -> Any:
-        (value, now), slope = jax.value_and_grad(loss, has_aux=True)(weights, *examples)
+    def step(weights: Weights, moments: Weights, state: Any, *batch: Any) -> Any:
+        (value, now), slope = jax.value_and_grad(loss, has_aux=True)(weights, *batch)
         change, state = optimiser.update(slope, state, weights)
         moments = jax.tree.map(lambda old, new: 0.99 * old + 0.01 * new, moments, now)
         return optax.apply_updates(weights, change), moments, state, value
 
     recent_loss = 1.0
-    for index in (progress := trange(1, STEPS + 1, mininterval=20)):
-        weights, moments, state, value = step(weights, moments, state, *batch())
+    for _ in (progress := trange(steps, mininterval=20)):
+        weights, moments, state, value = step(weights, moments, state, *next(examples))
         recent_loss += (float(value) - recent_loss) / 100
         progress.set_postfix(loss=recent_loss, refresh=False)
-        if index % 500 == 0:
-            NETWORK.write_bytes(Exported(weights, moments)())
+    NETWORK.write_bytes(Exported(weights, moments)())
+    return weights
 
 
-main(Path(sys.argv[1]))
+def main(data: Path) -> None:
+    cv2.setNumThreads(1)
+    stock, weights = Stock(data), Weights()
+    for seed, (steps, rate) in enumerate(ROUNDS):
+        weights = train(weights, batches(stock, np.random.default_rng(seed)), steps, rate)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

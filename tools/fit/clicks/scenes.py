@@ -36,13 +36,13 @@ class Stock:
 
     def scene(self, rng: Generator) -> Scene:
         """Things that lie apart, or a heap of them, on a made-up table or a real one."""
-        heap = rng.random() < 0.55
+        heap = rng.random() < 0.65
         if heap and rng.random() < 0.4:
             real = self.tables[rng.integers(len(self.tables))]
             scene = Scene(real.picture.copy(), real.labels.copy())
         else:
             scene = Scene(_table(rng), np.full((HEIGHT, WIDTH), TABLE, np.uint8))
-        count, spread = (rng.integers(3, 12), rng.uniform(25, 60)) if heap else (rng.integers(1, 4), 70)
+        count, spread = (rng.integers(3, 16), rng.uniform(25, 60)) if heap else (rng.integers(1, 4), 70)
         places = rng.normal((WIDTH / 2, HEIGHT / 2), (1.3 * spread, spread), (count, 2))
         shadow, size = (rng.uniform(0, 0.5), rng.uniform(1.5, 9), rng.normal(0, 4, 2)), rng.uniform(50, 110)
         for place in places[places[:, 1].argsort()]:

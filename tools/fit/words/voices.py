@@ -67,6 +67,7 @@ def piper(spelling: str, voice: str, slowness: float) -> Sound:
 def _piper(voice: str) -> tuple:
     from huggingface_hub import hf_hub_download
 
-    name = f"en/en_US/{voice}/medium/en_US-{voice}-medium.onnx"
+    accent, quality = ("en_GB", "high") if voice == "cori" else ("en_US", "medium")
+    name = f"en/{accent}/{voice}/{quality}/{accent}-{voice}-{quality}.onnx"
     graph, config = (Path(hf_hub_download("rhasspy/piper-voices", file)) for file in (name, f"{name}.json"))
     return open_graph(graph.read_bytes(), threads=1), json.loads(config.read_text())
