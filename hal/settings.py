@@ -1,8 +1,16 @@
 """The config's sections for the camera, the microphone and the speaker."""
 
-from typing import Literal
+from contextlib import suppress
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+
+def _whole_number(value: Any) -> Any:
+    """The config gives every value as text, and a GUID in hexadecimal."""
+    with suppress(TypeError, ValueError):
+        return int(value, 0)
+    return value
 
 
 class Section(BaseModel):
@@ -19,11 +27,11 @@ class CameraSettings(Section):
     # v4l2
     device: str | None = Field(None, min_length=1)  # the first USB camera if not given
     # firewire
-    guid: int | None = Field(None, ge=0, lt=2**64)  # the first camera if not given
+    guid: Annotated[int | None, BeforeValidator(_whole_number)] = Field(None, ge=0, lt=2**64)  # the first camera if not given
     coding: Literal["rgb8", "yuv444", "yuv422", "yuv411", "mono8", "mono16", "raw8", "raw16"] | None = None
     format7: int | None = Field(None, ge=0, le=7)
     bayer: Literal["rggb", "gbrg", "grbg", "bggr"] | None = None
-    bus_speed: Literal[100, 200, 400, 800] = 400
+    bus_speed: Annotated[Literal[100, 200, 400, 800], BeforeValidator(_whole_number)] = 400
 
 
 class MicrophoneSettings(Section):

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from showtell.learner.encoders.models import Models
 from showtell.learner.memory import Setup
 from support import DATA
-from support.daemons import private_daemon
+from support.daemons import plain_daemon, private_daemon
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -39,22 +39,14 @@ def daemon():
         assert "Traceback" not in started.log(), started.log()
 
 
-@pytest.fixture(scope="session")
-def shared_daemon():
-    with private_daemon() as started:
-        name = started.client.snapshot()["name"]
-        started.empty = (name, (started.state / "snapshots" / f"{name}.db").read_bytes())
+@pytest.fixture
+def plain():
+    """The same, with an engine that costs nothing."""
+    with plain_daemon() as started:
         yield started
+        assert "Traceback" not in started.log(), started.log()
 
 
 @pytest.fixture
-def robot(shared_daemon):
-    """The client of a shared daemon, with no lessons and a bare table. Quicker than `daemon`; leave it running."""
-    client, (name, empty) = shared_daemon.client, shared_daemon.empty
-    logged = len(shared_daemon.log())
-    client.mock("clear")
-    if client.status()["lessons"]:
-        (shared_daemon.state / "snapshots" / f"{name}.db").write_bytes(empty)
-        client.restore(name)
-    yield client
-    assert "Traceback" not in shared_daemon.log()[logged:], shared_daemon.log()[logged:]
+def robot(daemon):
+    return daemon.client

@@ -25,6 +25,7 @@ class PrivateDaemon:
         self.socket = self.folder / "socket"
         self.config_file = self.folder / "config.yaml"
         self.log_file = self.folder / "log"
+        self.log_file.touch()
         self.client = Client(self.socket)
         self.process: subprocess.Popen[bytes] | None = None
         self._mock = mock
@@ -53,10 +54,7 @@ class PrivateDaemon:
         self, wait: bool = True, under: Sequence[str] = (), env: Mapping[str, str] | None = None
     ) -> PrivateDaemon:
         """`under` is a command to run it with, such as strace."""
-        with self.log_file.open("ab") as log:
-            self.process = subprocess.Popen(
-                [*under, *self.command()], stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=env, cwd=self.folder
-            )
+        self.process = self.spawn(under, env)
         while wait:
             try:
                 self.client.wait(0.5)
@@ -67,6 +65,11 @@ class PrivateDaemon:
                 if error.code not in ("no_daemon", "starting", "rebuilding"):
                     raise
         return self
+
+    def spawn(self, under: Sequence[str], env: Mapping[str, str] | None) -> subprocess.Popen[bytes]:
+        with self.log_file.open("ab") as log:
+            command = [*under, *self.command()]
+            return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=env, cwd=self.folder)
 
     def stop(self, number: int = signal.SIGTERM) -> int | None:
         """End it, and give its exit code."""

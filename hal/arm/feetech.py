@@ -14,7 +14,6 @@ from .settings import ArmSettings
 from .wire import Wire
 
 RADIANS_PER_STEP = math.tau / 4096
-GRIP_TORQUE = 500  # of 1000; at full torque a closed gripper burns its servo out
 OVERLOAD = 0x20
 COMPLAINTS = {
     0x01: "a wrong voltage",
@@ -81,7 +80,7 @@ class FeetechArm:
         with self._lock:
             servos = dict(zip(self._ids, self._state(), strict=True))
             self._set(bus.GOAL_SPEED, dict.fromkeys(self._ids, speed))
-            self._set(bus.TORQUE_LIMIT, {self._ids[GRIPPER]: GRIP_TORQUE})
+            self._set(bus.TORQUE_LIMIT, {self._ids[GRIPPER]: round(10 * self._settings.grip_percent)})
             if limp := {id_: servo[bus.POSITION] for id_, servo in servos.items() if not servo[bus.TORQUE]}:
                 self._set(bus.GOAL, limp)  # first, or each would jump to its old goal
                 self._set(bus.TORQUE, dict.fromkeys(limp, 1))

@@ -63,7 +63,8 @@ class ArmSettings(Section):
     workspace_y_mm: Span = (-350, 350)
     table_mm: float = Field(0, ge=-200, le=200)
     clearance_mm: float = Field(80, ge=30, le=250)
-    grasp_mm: float = Field(10, ge=6, le=25)
+    grasp_mm: float = Field(8, ge=6, le=25)
+    grip_percent: float = Field(20, ge=5, le=50)  # of the servo's torque; more squeezes round things out of the jaws
     park_deg: dict[JointName, Number] = Field(default_factory=dict)
     drop_mm: tuple[Number, Number] | None = None
 

@@ -8,6 +8,7 @@ from .loudness import SILENT_DB, STEP, WINDOW, Levels, Span, background, levels,
 
 LONGEST_SECONDS = 3.0
 AIR = steps(0.18)  # kept either side, for the weak consonants that the room hides
+HIDDEN = steps(0.15)  # kept besides, in a loud room
 SHORTEST = steps(0.07)
 CLOSURE = steps(0.15)  # the hush within a word, before a "p", "t" or "k"
 PAUSE = steps(0.45)  # the longest hush between the words of one name
@@ -30,7 +31,9 @@ def isolate_word(sound: Sound) -> Sound:
     if sum(b - a for a, b in rivals) > steps(LONGEST_SECONDS):
         message = f"the sound goes on for over {LONGEST_SECONDS:g} s, too long for a name; say the name alone"
         raise Refused("too_long", message)
-    return cut(sound, (start, end))
+    # The louder the room, the more of the word's ends it hides.
+    hidden = round(np.interp(sustained(level).max() - background(level), (20, 35), (HIDDEN, 0)))
+    return cut(sound, (start - hidden, end + hidden))
 
 
 def syllables(level: Levels, closure: int = CLOSURE) -> list[Span]:

@@ -4,7 +4,8 @@ from showtell.hal.device import DeviceError, Link
 from showtell.hal.links import camera_link, microphone_link, speaker_link
 from showtell.hal.mock import World
 from showtell.hal.settings import CameraSettings, MicrophoneSettings, SpeakerSettings
-from support.links import becomes, running, until
+from support.links import becomes, running
+from support.waiting import wait_until
 
 KINDS = [(camera_link, CameraSettings), (microphone_link, MicrophoneSettings), (speaker_link, SpeakerSettings)]
 
@@ -38,7 +39,7 @@ def test_fault_in_a_driver_is_reported_and_does_not_end_the_reconnecting():
     link, causes = Link("camera", "faulty", Faulty(KeyError(7))), []
     link.on_change = lambda state: causes.append(state.cause)
     with running(link):
-        until(lambda: len(causes) == 2)
+        wait_until(lambda: len(causes) == 2)
     assert causes == ["the driver failed (KeyError(7))", None]
 
 

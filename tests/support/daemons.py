@@ -1,19 +1,64 @@
 """Real daemons and the real CLI, for tests."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cache
 
+import cv2
+import numpy as np
 import pytest
 
 from showtell.learner import media
+from showtell.tools.cli.main import main
 from showtell.tools.client import ShowtellError
 from showtell.tools.launch import PrivateDaemon
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["showtell.daemon.service", "pytest"])
+
 
 def private_daemon(state=None, **config):
-    return PrivateDaemon(state, **{"threads": 1, **config})
+    return ForkedDaemon(state, **{"threads": 1, **config})
+
+
+def plain_daemon(state=None, **config):
+    """With an engine that costs nothing, and started from a process that has already imported the daemon."""
+    return ForkedDaemon(state, **{"threads": 1, "engine": "support.plain:ByColour", **config})
+
+
+class ForkedDaemon(PrivateDaemon):
+    def spawn(self, under, env):
+        process = FORKS.Process(target=_serve, args=(self.command()[3:], self.log_file), daemon=True)
+        process.start()
+        return _Forked(process)
+
+
+class _Forked:
+    """As much of Popen as a PrivateDaemon uses."""
+
+    def __init__(self, process):
+        self._process, self.pid, self.kill = process, process.pid, process.kill
+
+    def poll(self):
+        return self._process.exitcode
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+    def wait(self, timeout):
+        self._process.join(timeout)
+        return self.poll()
+
+
+def _serve(arguments, log):
+    with log.open("ab") as file:
+        os.dup2(file.fileno(), 2)
+    sys.exit(main(arguments))
 
 
 def showtell(daemon, *arguments, input=""):
@@ -30,6 +75,7 @@ def refused(code, saying=""):
     assert (caught.value.code, saying in caught.value.message) == (code, True), caught.value.message
 
 
+@cache
 def photo(thing, seed=0, **how):
     """A PNG of the mock table with one drawn thing on it."""
     from showtell.hal.mock import World
@@ -49,3 +95,9 @@ def spoken(word, voice=0):
 def lexicon(robot):
     """All that a person can see of the vocabulary."""
     return {word["id"]: (word["name"], word["aliases"], word["lessons"]) for word in robot.words()["words"]}
+
+
+def swatch(number):
+    """A small PNG of a disc whose colour follows from the number."""
+    picture = np.full((48, 48, 3), 255, np.uint8)
+    return media.png(cv2.circle(picture, (24, 24), 14, [number // 4**place % 4 * 60 for place in range(3)], -1))

@@ -1,23 +1,15 @@
 """Waiting on devices, and comparing what they saw and heard."""
 
-import time
 from contextlib import contextmanager
 
 import numpy as np
 from scipy.signal import correlate
 
-
-def until(condition, timeout_s=30):
-    """The condition's first true value. The patience is for loaded machines, and asserts nothing about speed."""
-    deadline = time.monotonic() + timeout_s
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.02)
-    return value
+from .waiting import wait_until
 
 
 def becomes(link, state):
-    until(lambda: link.state.state == state and link.state.cause != "still connecting")
+    wait_until(lambda: link.state.state == state and link.state.cause != "still connecting")
     return link.state
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .links import until
+from .waiting import wait_until
 
 RATE = 48_000
 
@@ -55,7 +55,7 @@ class Pulse:
         options = "-n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --disable-shm=yes --realtime=no"
         command = ["pulseaudio", *options.split(), *(f"--load={module}" for module in modules)]
         self._server = subprocess.Popen(command, env=self._tools, stderr=subprocess.DEVNULL)
-        until(self._socket.exists)
+        wait_until(self._socket.exists)
 
     def stop(self):
         self._server.kill()
@@ -90,7 +90,7 @@ class Pulse:
             subprocess.Popen([*command, f"--rate={rate}"], stdout=file, env=self._tools) as ear,
         ):
             try:
-                until(lambda: self.recorders() > others)
+                wait_until(lambda: self.recorders() > others)
                 yield lambda: np.fromfile(path, "<f4")
             finally:
                 ear.kill()

@@ -72,7 +72,7 @@ def test_powering_up_does_not_jump_to_an_old_goal_or_touch_the_eeprom(bus, so101
     assert bus.powered.all()
     assert bus.joints == pytest.approx(before)
     assert min(bus.written) >= 40
-    assert bus.get(6, 48) == 500
+    assert bus.get(6, 48) == 200
     assert all(0 < bus.get(servo, 46) < 1500 for servo in bus.memory)
 
 

@@ -12,7 +12,8 @@ from showtell.hal.device import DeviceError
 from showtell.hal.links import microphone_link, speaker_link
 from showtell.hal.mock import World
 from showtell.hal.settings import MicrophoneSettings, SpeakerSettings
-from support.links import becomes, likeness, running, until
+from support.links import becomes, likeness, running
+from support.waiting import wait_until
 
 WORD, RATE = World.voice("cup")
 
@@ -58,18 +59,18 @@ def test_microphone_hears_the_room_at_its_true_level_and_is_open_only_while_it_l
     with running(rig.microphone()) as link:
         assert not rig.recorders()
         assert np.abs(hears_the_word(rig, link)).max() == pytest.approx(np.abs(WORD).max(), rel=0.1)
-        until(lambda: not rig.recorders())
+        wait_until(lambda: not rig.recorders())
         with pytest.raises(KeyError), link.use() as microphone, microphone.listen():
             assert rig.recorders() == 1
             raise KeyError
-        until(lambda: not rig.recorders())
+        wait_until(lambda: not rig.recorders())
         assert link.state.state == "ready"
 
 
 def test_speaker_plays_the_whole_sound_at_its_volume(rig):
     with running(rig.speaker(volume=0.5)) as link, rig.overhearing(RATE) as played, link.use() as speaker:
         speaker.play(WORD, RATE)
-        until(lambda: likeness(WORD, played()) > 0.9)
+        wait_until(lambda: likeness(WORD, played()) > 0.9)
         assert np.abs(played()).max() == pytest.approx(np.abs(WORD).max() / 2, rel=0.1)
 
 

@@ -11,7 +11,8 @@ from showtell.hal.audio.portaudio import SoundDevice
 from showtell.hal.audio.speaker import PyAudioSpeaker
 from showtell.hal.device import DeviceError, Link
 from showtell.hal.settings import MicrophoneSettings, SpeakerSettings
-from support.links import becomes, running, until
+from support.links import becomes, running
+from support.waiting import wait_until
 
 NAMES = ["USB Audio Device: - (hw:1,0)", "USB Audio Pro: - (hw:2,0)", "sysdefault", "default"]
 DEVICES = [SoundDevice(index, name, 48_000, 2, name == "default") for index, name in enumerate(NAMES)]
@@ -73,14 +74,14 @@ def test_portaudio_that_hangs_is_ended_and_the_devices_come_back(pulse):
         speaking = threading.Thread(target=speak)
         with pulse.overhearing(8000) as played:
             speaking.start()
-            until(lambda: played().any())
+            wait_until(lambda: played().any())
         with ear.use() as microphone, microphone.listen() as stream, pulse.frozen():
             with pytest.raises(DeviceError, match="stopped sending sound"):
-                until(lambda: stream.read(0.1) is None)
+                wait_until(lambda: stream.read(0.1) is None)
             speaking.join()
         assert "speaker: it stopped answering" in errors[0]
         becomes(mouth, "ready")
-        until(lambda: ear.state.state == "ready" and ear.device._port.running)
+        wait_until(lambda: ear.state.state == "ready" and ear.device._port.running)
         with ear.use() as microphone, microphone.listen() as stream:
             assert len(stream.read())
 

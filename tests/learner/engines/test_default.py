@@ -1,0 +1,55 @@
+import itertools
+
+import pytest
+
+from showtell.hal.mock import DRAWINGS, World
+from showtell.learner.engines.default import DefaultEngine
+from showtell.learner.finding import match_chance
+
+
+class Robot:
+    def __init__(self, setup):
+        self.engine, self.world, self._lessons = DefaultEngine(setup), World(0), itertools.count(1)
+
+    def see(self, thing, **how):
+        self.world.clear()
+        self.world.place(thing, **how)
+        return self.engine.segmenter.portrait(self.world.render())
+
+    def teach(self, word, thing, **how):
+        self.engine.learn(next(self._lessons), word, self.engine.describe(self.see(thing, **how)))
+
+    def ask(self, thing, **how):
+        return self.engine.recognise(self.see(thing, **how))
+
+
+@pytest.fixture
+def robot(setup):
+    return Robot(setup)
+
+
+def test_with_one_word_known_other_things_in_the_same_style_are_unknown(robot):
+    robot.teach(1, "cup")
+    assert [thing for thing in DRAWINGS if robot.ask(thing).known] == ["cup"]
+
+
+def test_colour_parts_two_names_but_does_not_split_one(robot):
+    robot.teach(1, "cup", colour="red")
+    assert robot.ask("cup", colour="blue").answer == 1
+    robot.teach(2, "cup", colour="blue")
+    robot.world.set_table("darkgreen", light=0.7)
+    assert [robot.ask("cup", colour=colour).answer for colour in ("red", "blue")] == [1, 2]
+    assert match_chance(robot.ask("cup", colour="blue"), 1) == 0
+
+
+def test_a_word_covers_unlike_looks(robot):
+    for word, thing in ((1, "horse"), (1, "fork"), (1, "ball"), (2, "key")):
+        robot.teach(word, thing)
+    assert [robot.ask(thing).answer for thing in ("horse", "fork", "ball", "key", "star")] == [1, 1, 1, 2, None]
+
+
+def test_the_newest_name_of_a_thing_is_its_answer_and_the_older_still_finds_it(robot):
+    for word in (1, 1, 1, 2):
+        robot.teach(word, "boy")
+    for ranking in (robot.ask("boy") for _ in range(4)):
+        assert ranking.answer == 2 and min(match_chance(ranking, word) for word in (1, 2)) > 0.9

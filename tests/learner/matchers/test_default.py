@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from showtell.hal.mock import PAPER_NAMES
+from showtell.learner.hearing.word import isolate_word
+from showtell.learner.learner import Described, Learner
+from showtell.learner.lexicon import Entry
+from showtell.learner.matchers.default import DefaultMatcher, odds
+from showtell.learner.matchers.default.warp import cheapest
+from showtell.learner.memory import Ranking
+from showtell.tools.evaluate.material import Recordings
+from showtell.tools.folders import SOUNDS, by_name
+from support.voices import joined, said
+
+
+@pytest.fixture
+def learner(setup):
+    return Learner(setup, "support.plain:ByColour")
+
+
+def lesson(learner, word, voice=0):
+    return Described(np.zeros(3), learner.matcher.describe(isolate_word(joined(0.2, said(word, voice), 0.2))))
+
+
+@given(st.integers(0, 1000), st.integers(1, 6), st.integers(1, 6))
+def test_warping_finds_the_cheapest_path(seed, rows, columns):
+    rng = np.random.default_rng(seed)
+    costs, down, across = rng.random((rows, columns)), rng.random(rows), rng.random(columns)
+
+    def total(i, j):
+        if min(i, j) < 0:
+            return 0 if i == j else np.inf
+        ways = ((1, 0), (0, 1), (1, 1))
+        return min(total(i - a, j - b) + costs[i, j] * (a * down[i] + b * across[j]) for a, b in ways)
+
+    assert cheapest(costs, down, across)[-1, -1] == pytest.approx(total(rows - 1, columns - 1))
+
+
+def test_sight_tips_a_close_call_and_never_overrules_sound():
+    words, needed = np.arange(3), odds.to_join(3)
+    heard = np.array([-1.0, needed - 1, needed + 3])
+    for seen, joins in ((50, [False, True, True]), (-50, [False, False, True])):
+        assert (odds.witnessed(heard, words, Ranking.of(words, [0.3] * 3, True, [seen] * 3)) > needed).tolist() == joins
+
+
+def test_a_correction_rules_out_the_rejected_word_but_mentions_it(learner):
+    first = learner.teach(lesson(learner, "banana"))
+    second = learner.teach(lesson(learner, "banana", 2), rejected=first.word)
+    assert second.new_word and second.unsure == (first.word,)
+
+
+def test_a_split_word_is_joined_and_a_stray_lesson_moved_as_lessons_arrive(learner):
+    learner.lesson_ids, learner.word_ids = iter(range(10, 99)), iter(range(10, 99))
+    filed = [("stapler", 0, 1), ("stapler", 2, 2), ("banana", 0, 3), ("banana", 1, 3), ("stapler", 1, 3)]
+    for number, (word, voice, home) in enumerate(filed, 1):
+        learner.put(number, Entry(home, "default"), lesson(learner, word, voice))
+    learner.teach(lesson(learner, "stapler", 3))
+    assert sorted(learner.lexicon.lessons(word) for word in learner.lexicon) == [[1, 2, 5, 10], [3, 4]]
+
+
+def test_the_mocks_voices_are_understood_across_speakers(learner):
+    for number, name in enumerate(PAPER_NAMES):
+        learner.matcher.learn(number, number, lesson(learner, name).sound)
+    firsts = [learner.matcher.rank(lesson(learner, name, 1).sound).first for name in PAPER_NAMES]
+    assert np.mean(np.equal(firsts, range(13))) > 0.9
+
+
+def test_coughs_knocks_and_alarms_are_no_words(data, setup):
+    sounds = Recordings(by_name(data / "not_words", SOUNDS), DefaultMatcher(setup))
+    assert np.mean([sounds.features(path) is not None for paths in sounds.files.values() for path in paths]) <= 0.05

@@ -1,0 +1,109 @@
+"""Ordinary files work like clean ones."""
+
+import io
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+from PIL import Image
+
+from showtell.hal.mock.drawings import draw
+from showtell.learner.engines.default import DefaultEngine
+from showtell.learner.errors import Refused
+from showtell.learner.hearing.word import isolate_word
+from showtell.learner.matchers.default import DefaultMatcher
+from showtell.learner.media import read_picture, read_sound
+from showtell.learner.percepts import RATE
+from support.voices import joined, said
+
+CUT_OUT = Image.fromarray(draw("horse")[..., [2, 1, 0, 3]])
+CLEAN = Image.new("RGB", (800, 600), "white")
+CLEAN.paste(CUT_OUT, (100, 50), CUT_OUT)
+WORD = joined(0.3, said("banana"), 0.3)
+
+
+def picture(image, kind="PNG", **options):
+    image.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def sideways():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return picture(CLEAN.rotate(90, expand=True), "JPEG", exif=exif)
+
+
+def sound(samples, rate=RATE, kind="WAV", subtype=None):
+    soundfile.write(file := io.BytesIO(), soxr.resample(samples, RATE, rate), rate, subtype, format=kind)
+    return file.getvalue()
+
+
+PICTURES = {
+    "EXIF rotation": sideways,
+    "alpha": lambda: picture(CUT_OUT),
+    "palette": lambda: picture(CUT_OUT.quantize()),
+    "grey": lambda: picture(CLEAN.convert("L")),
+    "16-bit": lambda: picture(Image.fromarray(np.asarray(CLEAN.convert("L"), np.uint16) * 257)),
+    "CMYK": lambda: picture(CLEAN.convert("CMYK"), "JPEG"),
+    "WebP": lambda: picture(CLEAN, "WEBP"),
+    "48 megapixels": lambda: picture(CLEAN.resize((8000, 6000), Image.Resampling.BILINEAR), "JPEG"),
+}
+SOUNDS = {
+    "8 kHz": lambda: sound(WORD, 8000),
+    "192 kHz": lambda: sound(WORD, 192_000, subtype="PCM_24"),
+    "a dead channel": lambda: sound(np.column_stack([0 * WORD, WORD]), 44_100),
+    "very quiet": lambda: sound(WORD / 200),
+    "clipped": lambda: sound((WORD * 8).clip(-1, 1)),
+    "long silence": lambda: sound(joined(20, WORD, 30)),
+    **{kind: lambda kind=kind: sound(WORD, 48_000, kind) for kind in ("FLAC", "OGG", "MP3")},
+}
+
+
+@pytest.fixture(scope="module")
+def engine(setup):
+    engine = DefaultEngine(setup)
+    engine.learn(1, 1, engine.describe(engine.segmenter.portrait(read_picture(picture(CLEAN))[0])))
+    return engine
+
+
+@pytest.mark.parametrize("kind", PICTURES)
+def test_a_picture_is_recognised_however_it_was_saved(engine, kind):
+    assert engine.recognise(engine.segmenter.portrait(read_picture(PICTURES[kind]())[0])).confidence > 0.98
+
+
+def test_exif_rotation_is_applied_so_that_points_mean_what_a_viewer_shows():
+    assert np.abs(read_picture(sideways())[0].astype(int) - read_picture(picture(CLEAN))[0]).mean() < 2
+
+
+@pytest.mark.parametrize("kind", SOUNDS)
+def test_a_word_is_recognised_however_it_was_recorded(setup, kind):
+    matcher = DefaultMatcher(setup)
+    matcher.learn(1, 1, matcher.describe(isolate_word(WORD)))
+    assert matcher.recognise(isolate_word(read_sound(SOUNDS[kind]()))).confidence > 0.98
+
+
+def test_wav_files_of_every_kind_are_read_or_refused_with_a_reason(data):
+    files, refusals = sorted((data / "wav_formats").rglob("*.wav")), {}
+    for path in files:
+        try:
+            assert np.abs(read_sound(path.read_bytes())).max() < 1.5
+        except Refused as error:
+            refusals[path.name] = error.message
+    print(refusals)
+    assert len(refusals) <= len(files) // 4
+
+
+@pytest.mark.parametrize(
+    ("read", "contents", "saying"),
+    [
+        (read_picture, b"\0\0\0\x18ftypheic" + bytes(99), "HEIC.*heif-convert"),
+        (read_sound, b"\0\0\0\x20ftypM4A " + bytes(99), "M4A.*ffmpeg"),
+        (read_picture, picture(CLEAN)[:2000], "damaged"),
+        (read_sound, b"", "empty"),
+    ],
+    ids=["HEIC", "M4A", "cut short", "empty"],
+)
+def test_what_cannot_be_read_is_named_with_the_cure(read, contents, saying):
+    with pytest.raises(Refused, match=saying):
+        read(contents)

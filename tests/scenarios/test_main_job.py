@@ -1,0 +1,94 @@
+"""Real pictures and real voices, through the socket."""
+
+import cv2
+import numpy as np
+import pytest
+
+from showtell.learner import media
+from showtell.tools.turning import turn
+from support.daemons import lexicon, photo, private_daemon, refused
+
+pytestmark = pytest.mark.xdist_group("main job")
+
+
+def turned(path, rng):
+    return media.png(turn(cv2.imread(str(path)), rng.uniform(0, 360)))
+
+
+@pytest.fixture(scope="module")
+def taught(data):
+    """40 kinds of thing, each named aloud three times in three voices; then a kill and a restart."""
+    rng = np.random.default_rng(0)
+    folders = zip(sorted((data / "objects/everyday150").iterdir())[-40:], sorted((data / "words/arabic40").iterdir()))  # noqa: B905
+    kinds = [(rng.permutation(sorted(things.iterdir())), rng.permutation(sorted(word.glob("*_1.flac")))) for things, word in folders]
+    with private_daemon() as daemon:
+        kind_of = {}
+        for index in rng.permutation(120).tolist():
+            (things, voices), lesson = kinds[index // 3], index % 3
+            kind_of[daemon.client.teach(image=turned(things[lesson], rng), audio=voices[lesson])["lesson"]] = index // 3
+        daemon.kill()
+        yield daemon.start().client, kinds, kind_of
+
+
+def test_unseen_objects_get_a_recording_of_the_right_word_after_a_kill(taught):
+    (robot, kinds, kind_of), rng = taught, np.random.default_rng(1)
+    assert robot.status()["lessons"] == 120
+    right = [
+        kind_of[robot.ask(image=turned(thing, rng))["candidates"][0]["word"]["example"]] == kind
+        for kind, (things, _) in enumerate(kinds)
+        for thing in things[3:7]
+    ]
+    print(f"right first candidate: {np.mean(right):.1%} of {len(right)}")
+    assert np.mean(right) >= 0.85
+
+
+def test_a_fourth_voice_finds_the_right_one_of_five(taught):
+    (robot, kinds, _), rng = taught, np.random.default_rng(2)
+    spots = [(115, 115), (525, 115), (320, 240), (115, 365), (525, 365)]
+    right = []
+    for table in np.concatenate([rng.permutation(40), rng.permutation(40)]).reshape(-1, 5):
+        robot.mock("clear")
+        for kind, spot in zip(table, spots, strict=True):
+            robot.mock("place", image=rng.choice(kinds[kind][0][7:]), at=spot, angle=rng.uniform(0, 360), size=160)
+        for kind, spot in zip(table, spots, strict=True):
+            matches = robot.find(audio=kinds[kind][1][3])["matches"]
+            right.append(bool(matches) and np.hypot(*np.subtract(matches[0]["centre"], spot)) < 100)
+    print(f"found: {np.mean(right):.1%} of {len(right)}")
+    assert np.mean(right) >= 0.9
+
+
+def on_the_tool(path):
+    """The point near the middle of the board whose surroundings are least like the board."""
+    middle = cv2.blur(cv2.imread(str(path)), (7, 7))[170:290, 250:400].astype(float)
+    unlike = np.abs(middle - np.median(middle, axis=(0, 1))).sum(axis=2)
+    return np.add(cv2.minMaxLoc(cv2.blur(np.minimum(unlike, 60), (11, 11)))[3], (250, 170)).tolist()
+
+
+def test_tools_in_whole_camera_frames_are_taught_and_asked_by_a_click(data, robot):
+    tools = {folder.name: sorted(folder.iterdir()) for folder in sorted((data / "scenes/tools").iterdir())}
+    for name, frames in tools.items():
+        robot.teach(name, image=frames[0], at=on_the_tool(frames[0]))
+    asked = [(name, robot.ask(image=f, at=on_the_tool(f))) for name, frames in tools.items() for f in frames[1:]]
+    right = np.mean([reply["candidates"][0]["word"]["name"] == name for name, reply in asked])
+    print(f"tools, from one lesson of each of {len(tools)}: {right:.1%} of {len(asked)}")
+    assert right >= 0.5
+
+
+def test_bad_input_names_its_cause_and_changes_nothing(robot):
+    robot.teach("cup", image=photo("cup"))
+    before = lexicon(robot), robot.status()["revision"]
+    robot.mock("place", thing="star", at=(200, 200))
+    silence = media.flac(np.zeros(16000, np.float32))
+    noise = media.flac(np.random.default_rng(0).normal(0, 0.1, 16000).astype(np.float32))
+    for code, saying, request in [
+        ("bad_image", "not a picture", lambda: robot.teach("star", image=b"a shopping list")),
+        ("bad_audio", "cannot be read", lambda: robot.teach(audio=b"a shopping list")),
+        ("bad_name", "empty", lambda: robot.teach("  ")),
+        ("nothing_there", "bare table", lambda: robot.teach("star", at=(500, 400))),
+        ("no_question", "no question", lambda: robot.correct("star")),
+        ("silence", "silent", lambda: robot.teach(audio=silence)),
+        ("not_a_word", "noise", lambda: robot.teach(audio=noise)),
+    ]:
+        with refused(code, saying):
+            request()
+    assert (lexicon(robot), robot.status()["revision"]) == before
