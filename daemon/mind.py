@@ -43,7 +43,7 @@ class Mind:
         self.snapshots = Snapshots(self.store, config.snapshots, self.suspect_damage)
         self.reports: list[str] = []
         self.events = events
-        self.models = Models(config.models, config.threads)
+        self.models = Models(config.models, config.threads, self.worker.beat)
         self._settled = threading.Event()
         self._closing = False
         self._suspicious = False

@@ -75,8 +75,8 @@ def read_sound(data: bytes) -> Sound:
     except soundfile.LibsndfileError as error:
         message = f"the audio cannot be read ({error.error_string.rstrip('.')}); use WAV, FLAC, Ogg or MP3"
         raise _unreadable("bad_audio", data, message) from error
-    if not len(channels):
-        raise Refused("bad_audio", "the audio file holds no samples; record it again")
+    if len(channels) * RATE < rate:
+        raise Refused("bad_audio", "the audio file holds next to no samples; record it again")
     channels = np.nan_to_num(channels, posinf=0, neginf=0)
     channels /= max(1.0, float(np.abs(channels).max()))
     # The liveliest channel, not their mean: a dead one would add its hum, and one of opposite phase would cancel.

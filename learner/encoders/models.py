@@ -52,12 +52,15 @@ def open_graph(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
 class Models:
     """Loads each encoder once, on first use, after checking its file."""
 
-    def __init__(self, folder: Path | None = None, threads: int = 1) -> None:
+    def __init__(self, folder: Path | None = None, threads: int = 1, beat: Callable[[], None] = lambda: None) -> None:
+        """`beat` is called before each pass through an encoder, as a sign of progress."""
+        self._beat = beat
         self.folder = folder or default_folder()
         self.threads = threads
         self._sessions: dict[str, onnxruntime.InferenceSession] = {}
 
     def session(self, encoder: Encoder) -> onnxruntime.InferenceSession:
+        self._beat()
         if encoder.name not in self._sessions:
             self._sessions[encoder.name] = open_graph(self.read(encoder), self.threads)
         return self._sessions[encoder.name]

@@ -66,9 +66,12 @@ def layers(picture: Picture, click: tuple[float, float]) -> Array:
     return cv2.merge([*cv2.split(colours), np.sqrt(unlike), 3 * np.exp(-distance / 4), distance / 30 - 1])
 
 
-def clicked(frame: Picture, point: Point) -> Mask | None:
-    """The mask of the thing at a point, over the whole frame; None for bare table."""
-    starts = (Window.about(*point, share * max(frame.shape)) for share in FIRST_WINDOWS)
+def clicked(frame: Picture, point: Point, within: Mask | None = None) -> Mask | None:
+    """The mask of the thing at a point, over the whole frame; None for bare table. It may be known to lie `within`."""
+    if within is None:
+        starts = [Window.about(*point, share * max(frame.shape)) for share in FIRST_WINDOWS]
+    else:
+        starts = [Window(0, 0, len(within)).around(within, ZOOM)]
     guesses = [guess for start in starts if (guess := _closing_in(frame, point, start))]
     if not guesses:
         return None

@@ -49,7 +49,7 @@ class Segmenter:
 
 def _chosen(frame: Picture, point: Point, piece: Mask | None, clean: bool) -> Mask | None:
     """The network tells one thing from the next. On a `clean` table the piece that differs from it has finer edges."""
-    mask = clicked(frame, point)
+    mask = clicked(frame, point, piece if clean else None)
     if piece is None:
         return mask
     if mask is None:
@@ -61,7 +61,7 @@ def _chosen(frame: Picture, point: Point, piece: Mask | None, clean: bool) -> Ma
     # A click on the thickest part of the rest shows whether that is another thing, or more of this one.
     rest = piece & ~grown(mask, 5)
     _, thickness, _, where = cv2.minMaxLoc(cv2.distanceTransform(rest.view(np.uint8), cv2.DIST_L2, 3))
-    other = clicked(frame, (where[0], where[1])) if thickness > 4 else None
+    other = clicked(frame, (where[0], where[1]), piece) if thickness > 4 else None
     if other is None or (other & mask).sum() > 0.3 * min(other.sum(), mask.sum()):
         return piece
     own = piece & (~grown(other, 3) | mask) & grown(mask, 9)

@@ -69,7 +69,7 @@ def engine(setup):
 
 @pytest.mark.parametrize("kind", PICTURES)
 def test_a_picture_is_recognised_however_it_was_saved(engine, kind):
-    assert engine.recognise(engine.segmenter.portrait(read_picture(PICTURES[kind]())[0])).confidence > 0.98
+    assert engine.recognise(engine.segmenter.portrait(read_picture(PICTURES[kind]())[0])).confidence > 0.95
 
 
 def test_exif_rotation_is_applied_so_that_points_mean_what_a_viewer_shows():

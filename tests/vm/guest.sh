@@ -31,7 +31,7 @@ install -D -m 644 /kit/test/config.yaml /etc/showtell/config.yaml
 install -m 644 /kit/test/arm.json /etc/showtell/arm.json
 # Emulation is many times slower than a robot.
 mkdir -p /etc/systemd/system/showtell.service.d
-printf '[Service]\nWatchdogSec=45\nTimeoutStartSec=900\n' > /etc/systemd/system/showtell.service.d/slow.conf
+printf '[Service]\nWatchdogSec=120\nTimeoutStartSec=900\n' > /etc/systemd/system/showtell.service.d/slow.conf
 
 check "the installer runs with no network" env SUDO_USER=teacher /kit/install.sh
 check "the units verify" systemd-analyze verify --recursive-errors=no showtell.service showtell.socket

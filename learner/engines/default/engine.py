@@ -26,12 +26,13 @@ class NoOptions(BaseModel):
 
 
 class DefaultEngine(Engine):
-    version = "dinov2-small-2"
+    version = "dinov2-small-3"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         read_options(NoOptions, setup)
-        self._gallery = Gallery()
+        self._upright = Gallery()
+        self._all_round = Gallery()  # a first glance may be any way up, and then is unlike the upright look
 
     def warm_up(self) -> None:
         self.setup.models.session(DINOV2)
@@ -43,26 +44,29 @@ class DefaultEngine(Engine):
         return closest
 
     def learn(self, lesson: int, word: int, features: Features) -> None:
-        self._gallery.add(lesson, word, features)
+        self._upright.add(lesson, word, features[0])
+        self._all_round.add(lesson, word, features[1])
 
     def forget(self, lesson: int) -> None:
-        self._gallery.drop(lesson)
+        self._upright.drop(lesson)
+        self._all_round.drop(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        return self._gallery.judge(features).ranking
+        return self._upright.judge(features[0]).ranking
 
     def recognise(self, percept: Sighting) -> Ranking:
-        return self.decide(self.looks(percept)) if self._gallery else Ranking()
+        return self.decide(self.looks(percept)) if self._upright else Ranking()
 
     def looks(self, percept: Sighting) -> Iterator[Features]:
         """Ever closer, and each made only when it is asked for."""
         view = View.of(percept)
         tints = colours(view)
-        return (np.concatenate([shape, tints]).astype(np.float16) for shape in study(self.setup.models, view))
+        return (np.hstack([shapes, [tints] * 2], dtype=np.float16) for shapes in study(self.setup.models, view))
 
     def decide(self, looks: Iterable[Features]) -> Ranking:
         for stage, look in enumerate(looks):
-            verdict, (lead, sure, unknown) = self._gallery.judge(look, stage), ENOUGH[stage]
+            verdict = (self._all_round if stage < 2 else self._upright).judge(look[0], stage)
+            lead, sure, unknown = ENOUGH[stage]
             if (verdict.lead > lead and verdict.sureness > sure) or verdict.sureness < unknown:
                 break
         return verdict.ranking

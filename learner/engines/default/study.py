@@ -55,13 +55,14 @@ def blended(glances: Mapping[int, Vector], close: Vector | None, weights: Mappin
 
 
 def study(models: Models, view: View) -> Iterator[Vector]:
-    """Ever better unit vectors: after one glance, two, four, and the close look."""
+    """After one glance, two, four and the close look: the best guess, and one that leans less on which way is up."""
     weights = fitted()
     glances: dict[int, Vector] = {}
 
     def so_far(close: Vector | None = None) -> Vector:
-        shape = blended(glances, close, weights) @ weights["metric"]
-        return shape / np.linalg.norm(shape)
+        all_round = np.mean(list(glances.values()), axis=0) - weights["mean"]
+        shapes = np.array([blended(glances, close, weights), all_round]) @ weights["metric"]
+        return _unit(_unit(shapes).cumsum(axis=0))
 
     order = view.likely_turns()
     while untried := [turn for turn in order if turn not in glances]:
@@ -70,6 +71,10 @@ def study(models: Models, view: View) -> Iterator[Vector]:
         if len(glances) != 3:
             yield so_far()
     yield so_far(close_look(models, view.turned(order[0])))
+
+
+def _unit(vectors: Vector) -> Vector:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def _pooled(found: Vector) -> Vector:

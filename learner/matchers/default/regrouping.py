@@ -39,10 +39,12 @@ def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -
     pairs = ((one, other), (other, one))
     if any(grouping.rejected(lesson) == rival for word, rival in pairs for lesson in lessons[word]):
         return False
-    heard = odds.evidence(recordings.table(lessons[one][-RECENT:], lessons[other][-RECENT:]))
-    if heard < odds.PLAUSIBLE:
-        return False
     fewer, more = min(pairs, key=lambda pair: len(lessons[pair[0]]))
+    table = recordings.table(lessons[fewer][-RECENT:], lessons[more][-RECENT:])
+    heard = np.mean([odds.evidence(row) for row in table])
+    # Most lessons of both must agree, or one stray lesson would join two words.
+    if min(heard, np.quantile([odds.evidence(column) for column in table.T], 0.4)) < odds.PLAUSIBLE:
+        return False
     sights = map(grouping.sight, lessons[fewer][-RECENT:])
     evidence = np.mean([odds.witnessed(np.array([heard]), np.array([more]), sight) for sight in sights])
     return bool(evidence > odds.to_join(len(lessons)) + RELUCTANCE / 2)

@@ -6,11 +6,16 @@ from hypothesis import strategies as st
 
 from showtell.daemon.arm.calibration import Calibration, Pair, landmarks_of
 from showtell.daemon.arm.stillness import differ
+from showtell.daemon.eyes import View
 from showtell.hal.mock import World
 from showtell.learner.errors import Refused
 
 SLANTED = np.array([[0.02, -0.5, 340], [-0.45, 0.01, 150], [0, -0.0003, 1]])
 PIXELS = np.array([(x, y) for x in (100, 320, 540) for y in (80, 240, 400)], float)
+
+
+def seen(picture):
+    return View(picture, 1.0, True, 0.0)
 
 
 def pairs(noise_mm=0.0, seed=0):
@@ -21,7 +26,7 @@ def pairs(noise_mm=0.0, seed=0):
 @pytest.fixture(scope="module")
 def fit():
     world = World(0)
-    frames = world.render(), world.render()
+    frames = seen(world.render()), seen(world.render())
     marks = landmarks_of(frames, [])
     return lambda points: Calibration.fit(points, "arm", "camera", frames[1], marks, 5)
 
@@ -59,7 +64,7 @@ def test_any_points_are_fitted_well_or_refused(fit, rows):
 def test_it_is_saved_whole_and_a_damaged_file_counts_as_none(fit, tmp_path):
     path = tmp_path / "calibration.json"
     fit(pairs()).save(path)
-    Calibration.load(path).verify("camera", World(1).render())
+    Calibration.load(path).verify("camera", seen(World(1).render()))
     for damaged in (path.read_text()[:-50], path.read_text().replace('"view":"iVBOR', '"view":"AAAAA')):
         path.write_text(damaged)
         assert Calibration.load(path) is None
@@ -70,7 +75,7 @@ def test_things_and_light_may_change_without_alarm(fit):
     for name in ("cup", "ball", "key") * 4:
         world.place(name, size=80)
     world.set_table(light=0.8)
-    fit(pairs()).verify("camera", world.render())
+    fit(pairs()).verify("camera", seen(world.render()))
 
 
 @pytest.mark.parametrize(("shift", "turn", "zoom"), [(4, 0, 1), (13, 0, 1), (90, 0, 1), (0, 1.5, 1), (0, 0, 1.03)])
@@ -78,20 +83,20 @@ def test_a_bumped_turned_or_zoomed_camera_is_noticed(fit, shift, turn, zoom):
     moved = cv2.getRotationMatrix2D((320, 240), turn, zoom) + np.array([[0, 0, shift], [0, 0, 0]])
     frame = cv2.warpAffine(World(3).render(), moved, (640, 480), borderMode=cv2.BORDER_REFLECT)
     with pytest.raises(Refused, match="camera has moved"):
-        fit(pairs()).verify("camera", frame)
+        fit(pairs()).verify("camera", seen(frame))
 
 
 @pytest.mark.parametrize(("camera", "size"), [("another", (640, 480)), ("camera", (1280, 960))])
 def test_another_camera_or_picture_size_is_noticed(fit, camera, size):
     with pytest.raises(Refused, match="not the calibrated one"):
-        fit(pairs()).verify(camera, cv2.resize(World(0).render(), size))
+        fit(pairs()).verify(camera, seen(cv2.resize(World(0).render(), size)))
 
 
 def test_a_plain_table_needs_marks_which_then_reveal_a_bump():
     random, table = np.random.default_rng(0), np.full((480, 640, 3), 200, np.uint8)
 
     def frame():
-        return (table + random.normal(0, 2, table.shape)).astype(np.uint8)
+        return seen((table + random.normal(0, 2, table.shape)).astype(np.uint8))
 
     table[:, :60] = 90  # an edge alone would not show a slide along it
     with pytest.raises(Refused, match="too plain"):
@@ -101,7 +106,7 @@ def test_a_plain_table_needs_marks_which_then_reveal_a_bump():
     calibration = Calibration.fit(pairs(), "arm", "camera", frame(), landmarks_of((frame(), frame()), []), 5)
     calibration.verify("camera", frame())
     with pytest.raises(Refused, match="camera has moved"):
-        calibration.verify("camera", np.roll(frame(), 6, axis=0))
+        calibration.verify("camera", seen(np.roll(frame().picture, 6, axis=0)))
 
 
 def test_noise_and_flicker_are_not_motion_but_a_small_thing_is():

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from showtell.hal.arm.mock import spot
 from showtell.tools.client import ShowtellError
+from support import scale
 from support.daemons import plain_daemon, refused, spoken
 from support.feetech import FakeFeetech
 from support.waiting import wait_until
@@ -64,7 +65,7 @@ def test_nothing_moves_until_it_is_calibrated_and_a_restore_leaves_the_calibrati
         robot.point("stapler")
     assert robot.post("/v1/calibrate")["error_mm"] < 1
     robot.restore()
-    assert robot.pick("stapler", to=(450, 250))["done"]
+    assert robot.pick("stapler", to=(450, 250))["miss"] is None
     assert np.hypot(*np.subtract(places(robot)[0], (450, 250))) < 20
 
 
@@ -145,7 +146,7 @@ def test_no_request_sends_a_servo_outside_its_limits(real, bus):
     anywhere = st.tuples(st.floats(-1e6, 1e6), st.floats(-1e6, 1e6))
     nearby = st.tuples(st.integers(0, 639), st.integers(0, 479))
 
-    @settings(max_examples=6)
+    @settings(max_examples=scale(2, 40))
     @given(nearby, nearby | anywhere)
     def attempt(at, to):
         robot.mock("clear")

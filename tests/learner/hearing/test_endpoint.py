@@ -70,7 +70,7 @@ def test_a_word_is_heard_over_a_fan_that_was_switched_on():
 
 
 def test_the_end_of_long_talk_does_not_pass_for_a_name():
-    talk = joined(*[said("banana"), 0.2] * 12)
+    talk = joined(*[said("banana"), 0.2] * 16)
     [(_, first), (_, second)] = listen(over_hiss(joined(1, talk, 2, said("hammer"), 1)))
     with pytest.raises(Refused, match="too long"):
         isolate_word(first)

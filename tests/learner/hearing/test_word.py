@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from showtell.learner.errors import Refused
-from showtell.learner.hearing.word import isolate_word
+from showtell.learner.hearing.word import HIDDEN, isolate_word
 from showtell.learner.percepts import RATE
 from support.voices import click, joined, over_hiss, said, seconds
 
@@ -18,7 +18,7 @@ def refusal(sound):
 
 
 def holds_just(found, word):
-    return seconds(word) < seconds(found) < seconds(word) + 0.45
+    return seconds(word) < seconds(found) < seconds(word) + 0.45 + 2 * HIDDEN / 100
 
 
 @settings(max_examples=40)

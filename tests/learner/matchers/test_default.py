@@ -53,10 +53,11 @@ def test_a_correction_rules_out_the_rejected_word_but_mentions_it(learner):
 
 def test_a_split_word_is_joined_and_a_stray_lesson_moved_as_lessons_arrive(learner):
     learner.lesson_ids, learner.word_ids = iter(range(10, 99)), iter(range(10, 99))
-    filed = [("stapler", 0, 1), ("stapler", 2, 2), ("banana", 0, 3), ("banana", 1, 3), ("stapler", 1, 3)]
+    name = "screwdriver"
+    filed = [(name, 0, 1), (name, 0, 2), ("banana", 0, 3), ("banana", 1, 3), (name, 1, 3)]
     for number, (word, voice, home) in enumerate(filed, 1):
         learner.put(number, Entry(home, "default"), lesson(learner, word, voice))
-    learner.teach(lesson(learner, "stapler", 3))
+    learner.teach(lesson(learner, name, 2))
     assert sorted(learner.lexicon.lessons(word) for word in learner.lexicon) == [[1, 2, 5, 10], [3, 4]]
 
 

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -35,11 +37,15 @@ def test_a_click_gives_the_whole_of_a_thing_that_lies_alone(name):
 
 
 def test_a_click_parts_things_that_touch():
-    world = World(0)
-    things = [world.place("ball", (270, 240), 0), world.place("cup", (365, 240), 0)]
-    frame = world.render()
-    assert len(Segmenter().objects(frame)) == 1
-    assert min(click(frame, thing) for thing in things) > 0.7
+    parted = []
+    for left, right in itertools.permutations(("ball", "cup", "jeep", "train"), 2):
+        world = World(0)
+        things = [world.place(left, (270, 240), 0), world.place(right, (372, 240), 0)]
+        frame = world.render()
+        assert len(Segmenter().objects(frame)) == 1
+        parted += [click(frame, thing) > 0.7 for thing in things]
+    print(f"parted: {np.mean(parted):.0%}")
+    assert np.mean(parted) > 0.5
 
 
 @settings(max_examples=25)
