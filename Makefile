@@ -2,7 +2,7 @@
 BIN := .venv/bin
 DATA ?= $(or $(SHOWTELL_DATA),../shared/data)
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
-TEST_PACKAGES := build-essential chromium espeak-ng fonts-dejavu-core libasound2-plugins libdc1394-dev libsystemd-dev \
+TEST_PACKAGES := build-essential chromium espeak-ng fonts-dejavu-core libasound2-plugins libdc1394-dev libfaketime libsystemd-dev \
 	pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
 
 .PHONY: demo test lint bench papers sim stress vm-test models

@@ -2,7 +2,7 @@
 
 from .memory import Ranking
 
-LIKELY = 0.15  # lower than for an answer, since a thing that is asked for is usually there
+LIKELY = 0.04  # lower than for an answer, since a thing that is asked for is usually there
 
 
 def match_chance(ranking: Ranking, word: int) -> float:

@@ -74,7 +74,7 @@ class MockArm:
     def send(self, goals: Joints) -> None:
         self.check()
         with self._lock:
-            change = goals[GRIPPER] - self._goals[GRIPPER]
+            change = round(goals[GRIPPER] - self._goals[GRIPPER], 9)  # a path that holds the jaws still jitters by less
             if change < 0 and not self._closing:
                 self._between = self._thing_between_jaws()
             self._closing = change < 0 or (change == 0 and self._closing)

@@ -10,6 +10,7 @@ import numpy as np
 from ..encoders.models import open_graph
 from ..percepts import Mask, Picture, Point
 from .backdrop import Array
+from .boards import without_board
 from .shapes import grown, rim_of, without_pinholes
 
 SIDE = 96  # of the network's input
@@ -66,24 +67,26 @@ def layers(picture: Picture, click: tuple[float, float]) -> Array:
     return cv2.merge([*cv2.split(colours), np.sqrt(unlike), 3 * np.exp(-distance / 4), distance / 30 - 1])
 
 
-def clicked(frame: Picture, point: Point, within: Mask | None = None) -> Mask | None:
-    """The mask of the thing at a point, over the whole frame; None for bare table. It may be known to lie `within`."""
-    if within is None:
-        starts = [Window.about(*point, share * max(frame.shape)) for share in FIRST_WINDOWS]
-    else:
-        starts = [Window(0, 0, len(within)).around(within, ZOOM)]
+def clicked(frame: Picture, point: Point, boards: int = 2) -> list[Mask]:
+    """Masks, over the whole frame, of what the thing at a point may be. The best is first; bare table gives none."""
+    starts = (Window.about(*point, share * max(frame.shape)) for share in FIRST_WINDOWS)
     guesses = [guess for start in starts if (guess := _closing_in(frame, point, start))]
-    if not guesses:
-        return None
     # A window that was too tight finds a part, and one too wide a heap. The network is less sure of either.
-    last, odds = max(guesses, key=lambda guess: _certainty(guess[1]) + LARGER * np.log(guess[0].side))
-    odds = cv2.resize((odds + _odds(frame, last, point, mirrored=True)) / 2, (FINE, FINE))
-    odds = odds + COLOUR * _by_colour(last.of(frame, FINE), odds) - STRICTNESS
-    if (found := _part_at(odds > 0, last.inside(point, FINE))) is None:
-        return None
+    guesses.sort(key=lambda guess: -_certainty(guess[1]) - LARGER * np.log(guess[0].side))
+    masks = [mask for guess in guesses if (mask := _sharpened(frame, point, *guess)).any()]
+    for mask in masks if boards else ():
+        if (bare := without_board(frame, point, mask)) is not None:
+            return clicked(bare, point, boards - 1) or masks
+    return masks
+
+
+def _sharpened(frame: Picture, point: Point, window: Window, odds: Array) -> Mask:
+    odds = cv2.resize((odds + _odds(frame, window, point, mirrored=True)) / 2, (FINE, FINE))
+    odds = odds + COLOUR * _by_colour(window.of(frame, FINE), odds) - STRICTNESS
+    if (found := _part_at(odds > 0, window.inside(point, FINE))) is None:
+        return np.zeros(frame.shape[:2], bool)
     kept = np.where(without_pinholes(found, found.sum() / 60), odds.clip(0.1), odds.clip(max=-0.1))
-    mask = cv2.warpAffine(kept, last.to_frame(FINE), frame.shape[1::-1], borderValue=(-9,)) > 0
-    return mask if mask.any() else None
+    return cv2.warpAffine(kept, window.to_frame(FINE), frame.shape[1::-1], borderValue=(-9,)) > 0
 
 
 @cache
@@ -123,11 +126,12 @@ def _by_colour(picture: Picture, odds: Array) -> Array:
 
 
 def _part_at(mask: Mask, click: tuple[float, float]) -> Mask | None:
-    """The connected part nearest the click, and any other that is large enough to be more of a half-hidden thing."""
+    """The connected part nearest the click, and any other that is large and near enough to be more of the thing."""
     rows, columns = np.nonzero(mask)
     distance = np.hypot(columns - click[0], rows - click[1])
     if distance.min(initial=np.inf) > len(mask) / 24:
         return None
     parts = cv2.connectedComponents(mask.view(np.uint8))[1]
-    areas = np.bincount(parts.ravel())
-    return mask & (areas >= 0.3 * areas[parts[rows[distance.argmin()], columns[distance.argmin()]]]).take(parts)
+    areas, own = np.bincount(parts.ravel()), parts[rows[distance.argmin()], columns[distance.argmin()]]
+    near = np.bincount(parts[grown(parts == own, len(mask) // 4)], minlength=len(areas)) > 0
+    return mask & (near & (areas >= 0.3 * areas[own])).take(parts)

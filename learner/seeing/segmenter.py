@@ -1,18 +1,20 @@
 """Finding the objects in a frame."""
 
-import cv2
+from functools import partial
+
 import numpy as np
 
 from ..errors import Refused
 from ..percepts import Mask, Picture, Point, Sighting, Table
 from .clicks import clicked
-from .shapes import grown, overlap, shrunk
+from .shapes import grown, overlap, without_pinholes
 from .survey import Piece, Survey
 
 LEAST_RIM = 0.3  # a portrait has a background if one smooth surface makes up this share of its rim
 LEAST_PART = 0.02  # of a portrait's largest piece: anything smaller is dirt
-AGREED = 0.8  # the overlap at which the network and the table's colour have found the same thing
-LARGEST_THING = 0.2  # of the frame: a larger piece in which the network sees nothing is a board or a mat
+LARGEST_THING = 0.24  # of the frame: a larger piece may be a board or a mat
+ON_A_BOARD = 0.3  # and is, if the thing that was clicked makes up less of it than this
+MOST_TOUCHING, FAIR_SIZE = 3, 0.18  # things into which one piece is parted, and the least share of each
 
 
 class Segmenter:
@@ -49,20 +51,28 @@ class Segmenter:
 
 def _chosen(frame: Picture, point: Point, piece: Mask | None, clean: bool) -> Mask | None:
     """The network tells one thing from the next. On a `clean` table the piece that differs from it has finer edges."""
-    mask = clicked(frame, point, piece if clean else None)
+    masks = clicked(frame, point)
+    best = masks[0] if masks else None
     if piece is None:
-        return mask
-    if mask is None:
-        return piece if piece.mean() < LARGEST_THING else None
-    if not clean:
-        return mask
-    if overlap(mask, piece) > AGREED:
-        return piece
-    # A click on the thickest part of the rest shows whether that is another thing, or more of this one.
-    rest = piece & ~grown(mask, 5)
-    _, thickness, _, where = cv2.minMaxLoc(cv2.distanceTransform(rest.view(np.uint8), cv2.DIST_L2, 3))
-    other = clicked(frame, (where[0], where[1]), piece) if thickness > 4 else None
-    if other is None or (other & mask).sum() > 0.3 * min(other.sum(), mask.sum()):
-        return piece
-    own = piece & (~grown(other, 3) | mask) & grown(mask, 9)
-    return own if shrunk(own, 3).any() else mask
+        return best
+    whole = without_pinholes(piece, piece.size)
+    if whole.mean() > LARGEST_THING and (best is None or best.sum() < ON_A_BOARD * whole.sum()):
+        return best
+    if clean or best is None:
+        return next((mask for mask in masks if _is_one_of_several(frame, mask, piece)), piece)
+    return best
+
+
+def _is_one_of_several(frame: Picture, mask: Mask, piece: Mask) -> bool:
+    """Whether further clicks account for the rest of the piece with a few other things, each of a fair size."""
+    rest, thing = piece, mask
+    for count in range(MOST_TOUCHING):
+        if (thing & rest).sum() < max(FAIR_SIZE * piece.sum(), 0.8 * (thing & piece).sum()):
+            return False
+        rest = rest & ~grown(thing, 5)
+        if rest.sum() < FAIR_SIZE / 2 * piece.sum():
+            return count > 0
+        if not (others := clicked(frame, Sighting(frame, rest).centre)):
+            return False
+        thing = max(others, key=partial(overlap, rest))
+    return False

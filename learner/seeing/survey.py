@@ -76,10 +76,10 @@ class Survey:
         return None
 
     def differs_within(self, mask: Mask) -> bool:
-        """Whether a fair part of a mask of the whole frame is not table."""
+        """Whether a fair part of a mask of the whole frame is not table, or lies within what is not."""
         (x, y), (height, width), step = self._corner, self.mask.shape, self._step
         inside = mask[y::step, x::step][:height, :width]
-        return np.count_nonzero(inside & self.mask) >= 0.1 * np.count_nonzero(mask) / step**2
+        return np.count_nonzero(inside & without_pinholes(self.mask, self.mask.size / 8)) >= 0.1 * np.count_nonzero(mask) / step**2
 
     def outlined(self, piece: Piece) -> tuple[Mask, tuple[int, int]]:
         """A piece's mask in the frame's pixels, with its top left. An edge lies where half its contrast is reached."""

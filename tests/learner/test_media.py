@@ -90,8 +90,9 @@ def test_wav_files_of_every_kind_are_read_or_refused_with_a_reason(data):
             assert np.abs(read_sound(path.read_bytes())).max() < 1.5
         except Refused as error:
             refusals[path.name] = error.message
-    print(refusals)
-    assert len(refusals) <= len(files) // 4
+    # The tiny ones hold a few samples, or are cut short, or have samples of 36 to 64 bits.
+    assert [path.name for path in files if path.name in refusals and path.stat().st_size > 1000] == ["ms_adpcm.wav"]
+    assert "over 60 s" in refusals["ms_adpcm.wav"]
 
 
 @pytest.mark.parametrize(

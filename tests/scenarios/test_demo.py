@@ -27,7 +27,8 @@ def test_the_wheel_holds_every_file_and_runs_the_demo_outside_the_checkout(tmp_p
     env = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "PATH": ""}  # so there is no espeak-ng either
     command = [sys.executable, "-m", "showtell.tools.cli", "--json", "demo"]
     outcome = json.loads(subprocess.run(command, cwd=tmp_path, env=env, stdout=subprocess.PIPE, check=True).stdout)
-    assert list((tmp_path / "site").rglob("demo.*.pyc"))
+    where = [sys.executable, "-c", "import showtell.tools as tools; print(tools.__file__)"]
+    assert subprocess.check_output(where, cwd=tmp_path, env=env, text=True).startswith(env["PYTHONPATH"])
     assert outcome.pop("words") == outcome.pop("named_right") == 13
     assert cv2.imread(str(tmp_path / outcome.pop("picture"))).shape == (480, 640, 3)
     assert outcome == dict.fromkeys(("corrected", "refused_stranger", "found", "fetched"), True)

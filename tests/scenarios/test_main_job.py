@@ -43,7 +43,7 @@ def test_unseen_objects_get_a_recording_of_the_right_word_after_a_kill(taught):
 
 
 def test_a_fourth_voice_finds_the_right_one_of_five(taught):
-    (robot, kinds, _), rng = taught, np.random.default_rng(2)
+    (robot, kinds, kind_of), rng = taught, np.random.default_rng(2)
     spots = [(115, 115), (525, 115), (320, 240), (115, 365), (525, 365)]
     right = []
     for table in np.concatenate([rng.permutation(40), rng.permutation(40)]).reshape(-1, 5):
@@ -51,17 +51,21 @@ def test_a_fourth_voice_finds_the_right_one_of_five(taught):
         for kind, spot in zip(table, spots, strict=True):
             robot.mock("place", image=rng.choice(kinds[kind][0][7:]), at=spot, angle=rng.uniform(0, 360), size=160)
         for kind, spot in zip(table, spots, strict=True):
-            matches = robot.find(audio=kinds[kind][1][3])["matches"]
+            found = robot.find(audio=kinds[kind][1][3])
+            matches = found["matches"]
             right.append(bool(matches) and np.hypot(*np.subtract(matches[0]["centre"], spot)) < 100)
+            if not right[-1]:
+                print("missed", kind, "heard as", found["word"] and kind_of[found["word"]["example"]], len(matches))
     print(f"found: {np.mean(right):.1%} of {len(right)}")
     assert np.mean(right) >= 0.9
 
 
 def on_the_tool(path):
-    """The point near the middle of the board whose surroundings are least like the board."""
-    middle = cv2.blur(cv2.imread(str(path)), (7, 7))[170:290, 250:400].astype(float)
-    unlike = np.abs(middle - np.median(middle, axis=(0, 1))).sum(axis=2)
-    return np.add(cv2.minMaxLoc(cv2.blur(np.minimum(unlike, 60), (11, 11)))[3], (250, 170)).tolist()
+    """The point near the middle of the board that is least like its wider surroundings."""
+    frame = cv2.imread(str(path))
+    unlike = cv2.absdiff(frame, cv2.medianBlur(frame, 131)).max(axis=2).clip(max=30).astype(float)
+    rows, columns = np.ogrid[-232:248, -320:320]
+    return cv2.minMaxLoc(cv2.blur(unlike, (9, 9)) * np.exp(-(rows**2 + columns**2) / 60**2))[3]
 
 
 def test_tools_in_whole_camera_frames_are_taught_and_asked_by_a_click(data, robot):

@@ -20,7 +20,7 @@ RATE = 48_000
 class Pulse:
     def __init__(self, folder):
         self._folder = folder
-        self._socket = folder / "pulse"
+        self._socket = folder / "server"
         self._server = None
         devices = {"mic": "room.monitor", "spk": "spk", "loud": "room"}
         lines = [f'pcm.!default {{ type pulse; server "unix:{self._socket}" }}']

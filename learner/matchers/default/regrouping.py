@@ -24,7 +24,7 @@ def regroup(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator
             goes, stays = sorted((home, other), key=lambda word: _standing(shelf.lessons[word], grouping))
             if all(map(grouping.movable, shelf.lessons[goes])):
                 yield Move(tuple(shelf.lessons[goes]), stays)
-    affected = dict.fromkeys([shelf.word_of[lesson], *near[:2]])
+    affected = dict.fromkeys([shelf.word_of[lesson], *near])
     for doubted in [each for word in affected for each in shelf.lessons.get(word, [])[-RECENT:]]:
         if doubted != lesson and grouping.movable(doubted):
             yield from _refile(recordings, doubted, grouping)

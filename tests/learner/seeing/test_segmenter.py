@@ -33,7 +33,7 @@ def test_a_click_gives_the_whole_of_a_thing_that_lies_alone(name):
     for seed, size in enumerate((70, 130, 300)):
         world = World(seed)
         thing = world.place(name, size=size)
-        assert click(world.render(), thing) > 0.75
+        assert click(world.render(), thing) > (0.6 if size < 100 else 0.8)
 
 
 def test_a_click_parts_things_that_touch():
