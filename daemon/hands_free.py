@@ -99,7 +99,9 @@ class HandsFree:
         with robot.floor.take(background=True):
             if not self.on:
                 return None
-            with closing(robot.ears.utterances(Endpointer(PAUSE_S), lambda: robot.floor.wanted or not self.on)) as heard:
+            with closing(
+                robot.ears.utterances(Endpointer(PAUSE_S), lambda: robot.floor.wanted or not self.on)
+            ) as heard:
                 return next(heard, None)
 
     def _heed(self, utterance: Sound) -> None:

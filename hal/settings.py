@@ -27,7 +27,9 @@ class CameraSettings(Section):
     # v4l2
     device: str | None = Field(None, min_length=1)  # the first USB camera if not given
     # firewire
-    guid: Annotated[int | None, BeforeValidator(_whole_number)] = Field(None, ge=0, lt=2**64)  # the first camera if not given
+    guid: Annotated[int | None, BeforeValidator(_whole_number)] = Field(
+        None, ge=0, lt=2**64
+    )  # the first camera if not given
     coding: Literal["rgb8", "yuv444", "yuv422", "yuv411", "mono8", "mono16", "raw8", "raw16"] | None = None
     format7: int | None = Field(None, ge=0, le=7)
     bayer: Literal["rggb", "gbrg", "grbg", "bggr"] | None = None

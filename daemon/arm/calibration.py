@@ -139,7 +139,7 @@ class Calibration(BaseModel):
 
     @cached_property
     def _view(self) -> Picture:
-        return cv2.imdecode(np.frombuffer(self.view, np.uint8), cv2.IMREAD_GRAYSCALE)  # type: ignore[return-value]
+        return cv2.imdecode(np.frombuffer(self.view, np.uint8), cv2.IMREAD_GRAYSCALE)
 
     @property
     def _arrays(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -151,6 +151,6 @@ class Calibration(BaseModel):
         return np.linalg.norm(self.to_mm(at) - mm, axis=1)
 
 
-def _mapped(points: ArrayLike, matrix: NDArray[np.float64]) -> NDArray[np.float64]:
+def _mapped(points: ArrayLike, matrix: NDArray[np.floating]) -> NDArray[np.float64]:
     array = np.asarray(points, np.float64)
     return np.asarray(cv2.perspectiveTransform(array.reshape(-1, 1, 2), matrix), np.float64).reshape(array.shape)

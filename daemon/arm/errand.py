@@ -53,7 +53,9 @@ class Errand:
         latch.moving = True
         try:
             if not latch.save():
-                raise Refused("cannot_write", "a halt could not be recorded, so the arm stays put; free some disk space")
+                raise Refused(
+                    "cannot_write", "a halt could not be recorded, so the arm stays put; free some disk space"
+                )
             control.announce()
             try:
                 with control.link.use():

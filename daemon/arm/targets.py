@@ -86,7 +86,7 @@ def _by_name(robot: Robot, vocabulary: Vocabulary, view: View, word: replies.Wor
     if chance < robot.config.arm.min_confidence or not robot.eyes.ranking(vocabulary, seen).known:
         raise Refused(
             "unsure",
-            f"I am only {chance:.0%} sure that object {seen.id} is {word}; teach it once more, or use --object {seen.id}",
+            f"I am only {chance:.0%} sure that object {seen.id} is {word}; teach it again, or use --object {seen.id}",
         )
     others = [other.sighting for other in robot.eyes.survey(vocabulary, view) if other is not seen]
     return Choice(view, seen, others, word, chance, len(matches))

@@ -36,9 +36,9 @@ class Paths:
             pan = -cmath.phase(axis)
             roll = 0.0 if yaw is None else math.remainder(yaw + pan - geometry.jaw_at_zero, math.tau)
             allowed = float(np.clip(roll, low[ROLL], high[ROLL]))
-            joints = self._nearest(Hand(pan, abs(axis), aim, DOWN, allowed), gripper, max_tilt)
-            if joints is None:
+            if (found := self._nearest(Hand(pan, abs(axis), aim, DOWN, allowed), gripper, max_tilt)) is None:
                 raise OutOfReach("it is too far from the arm's base, or too near")
+            joints = found
             axis += complex(x, y) - complex(*geometry.tip(joints)[:2])
             aim += height - geometry.faces(joints)[:, 2].min()
         if yaw is not None and abs(allowed - roll) > YAW_SLACK:

@@ -12,5 +12,5 @@ from .phonetic import PhoneticMatcher, spelling
 
 class LevenshteinMatcher(PhoneticMatcher):
     def costs(self, features: Features, others: Sequence[Features]) -> NDArray[np.float64]:
-        own = spelling(features)
-        return np.array([Levenshtein.distance(own, spelling(other)) for other in others], np.float64)
+        own = spelling(features).tolist()
+        return np.array([Levenshtein.distance(own, spelling(other).tolist()) for other in others], np.float64)

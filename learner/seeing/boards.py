@@ -23,7 +23,9 @@ def without_board(frame: Picture, point: Point, mask: Mask) -> Picture | None:
     x, y = point[0] // STEP, point[1] // STEP
     if (board & inside).sum() < 0.35 * inside.sum() or board[y, x]:
         return None
-    hull = cv2.fillConvexPoly(np.zeros(board.shape, np.uint8), cv2.convexHull(cv2.findNonZero(board.view(np.uint8))), (1,))
+    hull = cv2.fillConvexPoly(
+        np.zeros(board.shape, np.uint8), cv2.convexHull(cv2.findNonZero(board.view(np.uint8))), (1,)
+    )
     hull = cv2.erode(hull, square(3))
     if not hull[y, x]:
         return None

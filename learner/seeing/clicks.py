@@ -1,4 +1,4 @@
-"""The thing under a click, from a small network that we fitted. It works on any background, and parts touching things."""
+"""The thing under a click, from a small fitted network. It works on any background, and parts touching things."""
 
 from functools import cache
 from pathlib import Path

@@ -46,7 +46,7 @@ class Segmenter:
         for piece in pieces:
             if piece.area >= least:
                 mask[piece.window] |= piece.mask
-        return Sighting.cut(picture, *survey.outlined(Piece((0, 0, *mask.shape[::-1]), mask)))
+        return Sighting.cut(picture, *survey.outlined(Piece((0, 0, mask.shape[1], mask.shape[0]), mask)))
 
 
 def _chosen(frame: Picture, point: Point, piece: Mask | None, clean: bool) -> Mask | None:

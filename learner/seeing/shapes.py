@@ -37,4 +37,4 @@ def without_pinholes(mask: Mask, largest: float) -> Mask:
 
 def overlap(one: Mask, other: Mask) -> float:
     """Intersection over union."""
-    return np.count_nonzero(one & other) / max(1, np.count_nonzero(one | other))
+    return int(np.count_nonzero(one & other)) / max(1, int(np.count_nonzero(one | other)))

@@ -51,11 +51,13 @@ class Survey:
         outlines, family = cv2.findContours(joined, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
         found = []
         for index, outline in enumerate(outlines):
-            x, y, width, height = box = cv2.boundingRect(outline)
+            x, y, width, height = cv2.boundingRect(outline)
             if family[0, index, 3] < 0 and width * height > 2 * self._smallest:
                 own = np.zeros((height, width), np.uint8)
                 cv2.drawContours(own, outlines, index, (1,), cv2.FILLED, hierarchy=family, maxLevel=1, offset=(-x, -y))
-                found.append(Piece((x, y, width, height), own.view(np.bool_) & self.mask[y : y + height, x : x + width]))
+                found.append(
+                    Piece((x, y, width, height), own.view(np.bool_) & self.mask[y : y + height, x : x + width])
+                )
         return sorted((piece for piece in found if piece.area >= self._smallest), key=lambda piece: piece.box[1::-1])
 
     def things(self) -> list[Piece]:
@@ -79,7 +81,10 @@ class Survey:
         """Whether a fair part of a mask of the whole frame is not table, or lies within what is not."""
         (x, y), (height, width), step = self._corner, self.mask.shape, self._step
         inside = mask[y::step, x::step][:height, :width]
-        return np.count_nonzero(inside & without_pinholes(self.mask, self.mask.size / 8)) >= 0.1 * np.count_nonzero(mask) / step**2
+        return (
+            np.count_nonzero(inside & without_pinholes(self.mask, self.mask.size / 8))
+            >= 0.1 * np.count_nonzero(mask) / step**2
+        )
 
     def outlined(self, piece: Piece) -> tuple[Mask, tuple[int, int]]:
         """A piece's mask in the frame's pixels, with its top left. An edge lies where half its contrast is reached."""

@@ -6,7 +6,14 @@ from showtell.daemon.config import Config, load_config
 from showtell.learner.errors import Refused
 from support import ROOT
 
-CLEAN = "engine: svdd\ncamera:\n  driver: firewire\n  guid: 0x0814436102632fa5\n  bus_speed: 800\nhands_free:\n  move_arm: true\n"
+CLEAN = """engine: svdd
+camera:
+  driver: firewire
+  guid: 0x0814436102632fa5
+  bus_speed: 800
+hands_free:
+  move_arm: true
+"""
 
 
 def load(tmp_path, contents):

@@ -92,10 +92,16 @@ def test_any_engine_goes_with_any_matcher_and_none_overrules_a_typed_name(engine
     learner = Learner(SETUP, engine, matcher)
 
     def teach(thing, name=None):
-        return learner.teach(Described(features(make_engine, engine, thing), features(make_matcher, matcher, thing)), name)
+        return learner.teach(
+            Described(features(make_engine, engine, thing), features(make_matcher, matcher, thing)), name
+        )
 
     typed = [teach("cup", "cup"), teach("cup", "mug"), teach("horse", "cup")]
     for thing in NAMES * 2:
         teach(thing)
-    assert [learner.lexicon.names(learner.lexicon.entry(one.lesson).word) for one in typed] == [("cup",), ("mug",), ("cup",)]
+    assert [learner.lexicon.names(learner.lexicon.entry(one.lesson).word) for one in typed] == [
+        ("cup",),
+        ("mug",),
+        ("cup",),
+    ]
     assert len(learner.lexicon.entries) == 11

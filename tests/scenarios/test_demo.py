@@ -18,7 +18,11 @@ def test_the_wheel_holds_every_file_and_runs_the_demo_outside_the_checkout(tmp_p
         shutil.copytree(ROOT / name, tmp_path / "source" / name, ignore=shutil.ignore_patterns("__pycache__", "*.sh"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, tmp_path / "source")
-    wanted = {f"showtell/{p.relative_to(tmp_path / 'source')}" for n in PACKAGES for p in (tmp_path / "source" / n).rglob("*.*")}
+    wanted = {
+        f"showtell/{p.relative_to(tmp_path / 'source')}"
+        for n in PACKAGES
+        for p in (tmp_path / "source" / n).rglob("*.*")
+    }
     subprocess.run([Path(sys.executable).with_name("uv"), "build", "-q", "--wheel", tmp_path / "source"], check=True)
     with zipfile.ZipFile(next((tmp_path / "source/dist").glob("*.whl"))) as wheel:
         assert wanted <= set(wheel.namelist())

@@ -20,7 +20,10 @@ def taught(data):
     """40 kinds of thing, each named aloud three times in three voices; then a kill and a restart."""
     rng = np.random.default_rng(0)
     folders = zip(sorted((data / "objects/everyday150").iterdir())[-40:], sorted((data / "words/arabic40").iterdir()))  # noqa: B905
-    kinds = [(rng.permutation(sorted(things.iterdir())), rng.permutation(sorted(word.glob("*_1.flac")))) for things, word in folders]
+    kinds = [
+        (rng.permutation(sorted(things.iterdir())), rng.permutation(sorted(word.glob("*_1.flac"))))
+        for things, word in folders
+    ]
     with private_daemon() as daemon:
         kind_of = {}
         for index in rng.permutation(120).tolist():

@@ -3,9 +3,9 @@ import threading
 
 from showtell.learner.percepts import RATE
 from showtell.tools.launch import PrivateDaemon
+from support.daemons import refused
 from support.links import likeness
 from support.pulse import Pulse
-from support.daemons import refused
 from support.voices import said
 from support.waiting import wait_until
 

@@ -91,7 +91,7 @@ def placement(robot, arm, camera, rng, name, score):
     score.misreported += said != (short < ARRIVED_MM)
     if len(score.fetched) <= 2:
         score.shots += [(pose, f"showtell pick {name}") for pose in arm.trace.poses[::20]]
-    print(f"{len(score.fetched):3} {name:7} pointed {1000 * off:4.1f} mm off; lifted {lifted:3.0f} mm; {short:3.0f} mm short")
+    print(f"{len(score.fetched):3} {name:7} pointed {1000 * off:4.1f} mm off, lifted {lifted:3.0f}, {short:3.0f} short")
 
 
 def trial(robot, arm, camera, args):

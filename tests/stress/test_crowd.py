@@ -30,7 +30,11 @@ def test_32_clients_get_right_answers_while_others_stall_and_vanish(daemon):
     robot = daemon.client
     for thing in THINGS:
         robot.teach(thing, image=photo(thing))
-    unfinished = [b"POST /v1/as", b"POST /v1/ask HTTP/1.1\r\nContent-Length: 999\r\n\r\n{", b"GET /v1/events HTTP/1.1\r\n\r\n"]
+    unfinished = [
+        b"POST /v1/as",
+        b"POST /v1/ask HTTP/1.1\r\nContent-Length: 999\r\n\r\n{",
+        b"GET /v1/events HTTP/1.1\r\n\r\n",
+    ]
 
     def visit(number):
         for turn in range(scale(2, 15)):
@@ -46,14 +50,16 @@ def test_32_clients_get_right_answers_while_others_stall_and_vanish(daemon):
             waits.append((milliseconds(robot.status), milliseconds(robot.stop)))
             time.sleep(0.05)
         assert [each.exception() for each in visits] == [None] * 32
-    print(f"\nin the crowd, ms for status and stop: median {np.median(waits, 0).round()}, worst {np.max(waits, 0).round()}")
+    print(f"\nms for status and stop: median {np.median(waits, 0).round()}, worst {np.max(waits, 0).round()}")
 
 
 def test_the_queue_is_bounded_and_status_and_stop_pass_it():
     with closing(plain_daemon(engine="support.stuck:Stuck").start()) as daemon, ExitStack() as waiting:
         daemon.client.mock("place", thing="cup")
         for _ in range(MOST_IN_HAND):
-            waiting.enter_context(half_sent(daemon, b'POST /v1/teach HTTP/1.1\r\nContent-Length: 12\r\n\r\n{"name":"a"}'))
+            waiting.enter_context(
+                half_sent(daemon, b'POST /v1/teach HTTP/1.1\r\nContent-Length: 12\r\n\r\n{"name":"a"}')
+            )
         assert daemon.client.stop()["halted"] and daemon.client.status()["state"] == "ready"
         with refused("busy"):
             daemon.client.words()

@@ -7,7 +7,7 @@ import pytest
 
 from showtell.learner.encoders.models import default_folder
 from support import ROOT, scale
-from support.daemons import lexicon, photo, plain_daemon, private_daemon, refused, showtell, spoken, swatch
+from support.daemons import lexicon, photo, private_daemon, refused, showtell, spoken, swatch
 from support.waiting import wait_until
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -50,7 +50,9 @@ def test_a_damaged_header_loses_nothing_and_the_file_is_kept(stopped):
 @pytest.mark.parametrize("harm", ["missing", "empty", "cut short"])
 def test_the_newest_sound_snapshot_is_restored_and_the_loss_is_told(stopped, harm, newest_too):
     database = stopped.state / "lessons.db"
-    database.unlink() if harm == "missing" else database.write_bytes(database.read_bytes()[: 20_000 * (harm != "empty")])
+    database.unlink() if harm == "missing" else database.write_bytes(
+        database.read_bytes()[: 20_000 * (harm != "empty")]
+    )
     if newest_too:
         overwrite(max(stopped.state.glob("snapshots/*")), 9000, bytes(30_000))
     lessons, notice = outcome(stopped)

@@ -53,7 +53,9 @@ def test_so_does_a_read_only_one(disk, ending):
         daemon.client.teach("cup", image=swatch(1))
         getattr(daemon, ending)()
         subprocess.run(["mount", "-o", "remount,ro", disk], check=True)
-        check_refusing_and_recovering(daemon.start().client, lambda: subprocess.run(["mount", "-o", "remount,rw", disk]))
+        check_refusing_and_recovering(
+            daemon.start().client, lambda: subprocess.run(["mount", "-o", "remount,rw", disk])
+        )
 
 
 def test_snapshots_never_fill_the_disk(disk):

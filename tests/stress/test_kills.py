@@ -18,7 +18,9 @@ class Teacher:
 
     def step(self):
         robot, model, (name, other) = self.robot, self.model, self.random.sample(NAMES, 2)
-        self.doing = self.random.choice(["teach", "teach", "correct", "merge", "forget", "import", "snapshot", "restore"])
+        self.doing = self.random.choice(
+            ["teach", "teach", "correct", "merge", "forget", "import", "snapshot", "restore"]
+        )
         if self.doing == "teach":
             audio = spoken("cup") if self.random.random() < 0.2 else None
             self.learn(name, lambda: robot.teach(name, image=swatch(self.random.randrange(64)), audio=audio))

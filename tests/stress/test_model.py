@@ -109,6 +109,7 @@ def test_no_request_that_schemathesis_can_think_of_is_a_fault():
     with plain_daemon(listen_seconds=0.05, arm={"mock_speedup": 1000}) as daemon:
         robot, sent = daemon.client, []
         robot.teach("cup", image=swatch(1))
+        schemathesis.openapi.media_type("application/zip", st.binary())
         schema = schemathesis.openapi.from_dict(robot.get("/v1/openapi.json"))
         for operation in (result.ok() for result in schema.get_all_operations()):
             if operation.path not in ("/v1/events", "/v1/checkup"):  # one never ends, and one listens for a second

@@ -19,7 +19,9 @@ TRACED = "write,pwrite64,fsync,fdatasync,rename,renameat,renameat2,sendto,socket
 def trace():
     with closing(PrivateDaemon(threads=1)) as daemon:
         log = daemon.folder / "trace"
-        robot = daemon.start(under=["strace", "-f", "--seccomp-bpf", "-y", "-o", str(log), "-e", f"trace={TRACED}"]).client
+        robot = daemon.start(
+            under=["strace", "-f", "--seccomp-bpf", "-y", "-o", str(log), "-e", f"trace={TRACED}"]
+        ).client
         robot.teach(image=photo("cup"), audio=spoken("cup"))
         robot.teach("star", image=photo("star"))
         robot.ask(image=photo("star"))
@@ -49,7 +51,9 @@ def test_files_and_folders_are_synced_before_a_reply_or_a_rename(trace):
             unsynced.add(str(Path(target).parent))
             renames += 1
         elif '"HTTP/1.1 200' in line:
-            assert not {path for path in unsynced if "/snapshots" not in path}, line  # those are copied in the background
+            assert not {path for path in unsynced if "/snapshots" not in path}, (
+                line
+            )  # those are copied in the background
             replies += 1
     assert replies >= 10 and renames >= 5 and not unsynced
 

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 
 import cv2
@@ -47,8 +47,9 @@ class _Forked:
         return self._process.exitcode
 
     def send_signal(self, number):
-        if self.poll() is None:
-            os.kill(self.pid, number)
+        with suppress(ProcessLookupError):
+            if self.poll() is None:
+                os.kill(self.pid, number)
 
     def wait(self, timeout):
         self._process.join(timeout)

@@ -30,7 +30,9 @@ def test_every_command_has_help_and_is_in_the_docs(command, capsys):
 
 def test_every_call_is_in_the_docs(plain):
     docs = (ROOT / "docs/api.md").read_text()
-    assert [path for path in plain.client.get("/v1/openapi.json")["paths"] if path.removeprefix("/v1") not in docs] == []
+    assert [
+        path for path in plain.client.get("/v1/openapi.json")["paths"] if path.removeprefix("/v1") not in docs
+    ] == []
 
 
 def test_exit_codes_tell_done_from_refused_from_misused_from_no_daemon(plain):
@@ -47,7 +49,9 @@ def test_exit_codes_tell_done_from_refused_from_misused_from_no_daemon(plain):
 
 def test_status_imports_nothing_beyond_the_standard_library(plain):
     code = "import sys; from showtell.tools.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code, "--socket", plain.socket, "status"], text=True).split()
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", code, "--socket", plain.socket, "status"], text=True
+    ).split()
     assert "Ready:" in loaded and not {"numpy", "pydantic", "http", "cv2"} & set(loaded)
 
 

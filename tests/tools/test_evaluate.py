@@ -83,4 +83,6 @@ def test_every_benchmark_runs(data, capsys):
     assert main(["--json", "bench", "--alone", "--quick", "--data", str(data)]) == 0
     reports = json.loads(capsys.readouterr().out)["reports"]
     assert len(reports) == 13
-    assert all(report["rows"] and {len(row) for row in report["rows"]} == {len(report["columns"])} for report in reports)
+    assert all(
+        report["rows"] and {len(row) for row in report["rows"]} == {len(report["columns"])} for report in reports
+    )

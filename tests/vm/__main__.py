@@ -60,9 +60,11 @@ def main(work):
         options = f"""-cpu max -m 2048 -nic none -display none -monitor none -no-reboot -serial stdio
             -kernel {next(root.glob("boot/vmlinuz-*"))} -initrd {next(root.glob("boot/initrd.img-*"))}
             -drive file={disk},format=raw,if=virtio,cache=unsafe -device qemu-xhci
-            -chardev serial,id=arm,path={os.readlink(arm.path)} -device usb-serial,chardev=arm,always-plugged=on
+            -chardev serial,id=arm,path={arm.path.readlink()} -device usb-serial,chardev=arm,always-plugged=on
             -audiodev none,id=a -device usb-audio,audiodev=a -accel {os.environ.get("ACCEL", "tcg")}"""
-        kernel = "root=/dev/vda rw console=ttyS0 quiet systemd.wants=trial.service systemd.mask=serial-getty@ttyS0.service"
+        kernel = (
+            "root=/dev/vda rw console=ttyS0 quiet systemd.wants=trial.service systemd.mask=serial-getty@ttyS0.service"
+        )
         command = ["timeout", "3600", "qemu-system-x86_64", *options.split(), "-append", kernel]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as machine:
             lines = [print(line, end="", flush=True) or line.strip() for line in machine.stdout]

@@ -12,14 +12,15 @@ says() { text=$1; shift; said=$("$@" 2>&1); echo "$said"; echo "$said" | grep -q
 within() { # SECONDS COMMAND...
     end=$(($(date +%s) + $1))
     shift
-    until said=$("$@"); do [ "$(date +%s)" -lt $end ] || { echo "$said"; return 1; }; sleep 0.2; done
+    until said=$("$@"); do [ "$(date +%s)" -lt $end ] || { echo "$said"; return 1; }; sleep 5; done
 }
 property() { systemctl show showtell -p "$1" --value; }
 restarted() { [ "$(property NRestarts)" -gt 0 ] && systemctl is-active -q showtell; }
 logged() { journalctl -u showtell --after-cursor "$cursor" -o cat | grep -q -- "$1"; }
 mark() { cursor=$(journalctl -n 1 --show-cursor -q -o cat | sed -n 's/^-- cursor: //p'); began=$(date +%s.%N); }
 notices() { # TITLE LOG-LINE
-    check "$1" within 60 logged "$2"
+    sleep 6 # looking would take the one processor from the daemon
+    check "$1" within 120 logged "$2"
     at=$(journalctl -u showtell --after-cursor "$cursor" -o short-unix | grep -m 1 -- "$2" | cut -d ' ' -f 1)
     echo "      after $(awk "BEGIN { printf \"%.1f\", ${at:-0} - $began }") s"
 }

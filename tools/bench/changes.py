@@ -33,7 +33,7 @@ def run(trial: Trial) -> list[Report]:
     things = photos[:: len(photos) // THINGS][: 2 if trial.quick else THINGS]
     colourful = sorted(photos, key=_saturation)[-(1 if trial.quick else COLOURFUL) :]
     variants = [hue_turned(photo, hue) for photo in colourful for hue in HUES]
-    engines = {"showtell": DefaultEngine, **(PEERS if trial.peers else {})}
+    engines: dict[str, type[Engine]] = {"showtell": DefaultEngine, **(PEERS if trial.peers else {})}
     rows: dict[str, list[str | float]] = {}
     for kind in engines.values():
         robot = _Robot(kind(trial.setup), things)

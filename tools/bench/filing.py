@@ -58,7 +58,9 @@ def _lessons(
     paired = []
     for word, things in zip(words, shuffled(pictures.files.values(), rng), strict=False):
         voices = shuffled(grouped(shuffled(recordings.files[word], rng), source_of).values(), rng)
-        paired += [(word, thing, takes[0]) for thing, takes in zip(shuffled(things, rng)[:VOICES], voices, strict=False)]
+        paired += [
+            (word, thing, takes[0]) for thing, takes in zip(shuffled(things, rng)[:VOICES], voices, strict=False)
+        ]
     for word, thing, take in shuffled(paired, rng):
         looks = pictures.features(thing)
         yield word, None if looks is None else looks[-1], recordings.features(take)

@@ -24,7 +24,9 @@ def run(trial: Trial) -> list[Report]:
     columns = ["Set", "Things", "showtell, IoU", "ms", "GrabCut, IoU", "ms"]
     report = Report("Mask from one click, without the tuning third", columns[: 6 if trial.peers else 4], digits=3)
     for name in ("eth80", "osd"):
-        clicks = [c for scene in labelled_scenes(trial.data, name, 40 if trial.quick else 1)[1] for c in _clicks(*scene)]
+        clicks = [
+            c for scene in labelled_scenes(trial.data, name, 40 if trial.quick else 1)[1] for c in _clicks(*scene)
+        ]
         report.rows.append([name, len(clicks), *_measure(showtell, clicks), *["", ""] * trial.peers])
         if trial.peers:
             some = clicks[::SAMPLE]

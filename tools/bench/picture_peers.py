@@ -33,7 +33,9 @@ class Peer(Engine):
         down, across = max(0, width - height), max(0, height - width)
         borders = down // 2, down - down // 2, across // 2, across - across // 2
         square = cv2.copyMakeBorder(percept.picture, *borders, cv2.BORDER_REPLICATE)
-        pixels = cv2.resize(square, (SIDE, SIDE), interpolation=cv2.INTER_AREA if len(square) > SIDE else cv2.INTER_CUBIC)
+        pixels = cv2.resize(
+            square, (SIDE, SIDE), interpolation=cv2.INTER_AREA if len(square) > SIDE else cv2.INTER_CUBIC
+        )
         with torch.inference_mode():
             batch = torch.from_numpy((pixels[..., ::-1] / np.float32(255) - MEAN) / SPREAD).permute(2, 0, 1)[None]
             vector = self._embed(batch)[0].numpy()

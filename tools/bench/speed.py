@@ -81,7 +81,7 @@ def _asking(trial: Trial, robot: Client, frames: list[bytes]) -> Report:
         crop = dino.segmenter.portrait(media.read_picture(frames[0])[0])
         jobs["One pass of DINOv2-small on torch"] = lambda _: dino.describe(crop)
     categories = list(everyday(trial).files.values())
-    others = {
+    others: dict[str, list[Any]] = {
         "The taught objects": frames,
         "Others of their kinds": [paths[-1 - i // 10] for i, paths in enumerate(categories[:10] * 3)],
         "Unknown kinds": [paths[-1] for paths in categories[-REPEATS:]],
@@ -145,7 +145,11 @@ def _look(robot: Client, repeats: int) -> list[list[str | float]]:
     return [[f"`look` at {count} new objects, ms", first], ["`look` again, with nothing changed, ms", again]]
 
 
+def _run(line: list[str], _: int) -> None:
+    subprocess.run(line, capture_output=True, check=True)
+
+
 def _status(daemon: PrivateDaemon, repeats: int) -> list[list[str | float]]:
     lines = {"python -c pass": [sys.executable, "-c", "pass"], "showtell status": commands.line(daemon, "status")}
-    jobs = {name: lambda _, line=line: subprocess.run(line, capture_output=True) for name, line in lines.items()}
+    jobs: dict[str, Callable[[int], Any]] = {name: partial(_run, line) for name, line in lines.items()}
     return [[f"`{name}`, whole process, ms", taken] for name, taken in by_turns(jobs, range(repeats)).items()]

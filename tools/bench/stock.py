@@ -38,11 +38,16 @@ def fill(trial: Trial, folder: Path, words: int, each: int) -> None:
     pictures, recordings = everyday(trial), Recordings({}, vocabulary.learner.matcher)
     spoken = (paths[0] for paths in itertools.cycle(takes(trial)) if recordings.features(paths[0]) is not None)
     with vocabulary.changing("teach") as edit:
-        for number, (thing, take) in enumerate(zip(bar("filling", "words", things(trial, words)), spoken, strict=False)):
+        for number, (thing, take) in enumerate(
+            zip(bar("filling", "words", things(trial, words)), spoken, strict=False)
+        ):
             looks, sighting = pictures.features(thing), pictures.percept(thing)
             assert looks is not None and sighting is not None
             described, name = Described(looks[-1], recordings.features(take)), f"thing {number}"
-            lesson, word = records.Lesson.of(sighting, recordings.percept(take), name), next(vocabulary.learner.word_ids)
+            lesson, word = (
+                records.Lesson.of(sighting, recordings.percept(take), name),
+                next(vocabulary.learner.word_ids),
+            )
             for _ in range(each):
                 copy = next(vocabulary.learner.lesson_ids)
                 vocabulary.learner.put(copy, Entry(word, PERSON), described)

@@ -1,9 +1,9 @@
 """Look after the arm.
 
-  resume   allow moves again after a halt; this itself moves nothing
-  park     move out of the camera's view
-  open     open the jaws, to hand over a thing that a halt left in them
-  release  switch the servos off. The arm falls, so hold it first
+resume   allow moves again after a halt; this itself moves nothing
+park     move out of the camera's view
+open     open the jaws, to hand over a thing that a halt left in them
+release  switch the servos off. The arm falls, so hold it first
 """
 
 import argparse

@@ -77,5 +77,9 @@ def _sentences(findings: list[Reply], found: list[Reply]) -> str:
         lines.append(f"{'ok  ' if finding['ok'] else 'FAIL'}  {finding['check']:11} {finding['detail']}")
         lines += [f"{'':18}{'to change that' if finding['ok'] else 'cure'}: {finding['cure']}"] * bool(finding["cure"])
     for device in found:
-        lines += ["", f"# {device['name']}" + (f": {device['problem']}" if device["problem"] else ""), *device["config"]]
+        lines += [
+            "",
+            f"# {device['name']}" + (f": {device['problem']}" if device["problem"] else ""),
+            *device["config"],
+        ]
     return "\n".join(lines)

@@ -31,7 +31,9 @@ class Relay:
         try:
             reader, writer = await asyncio.open_unix_connection(self._socket)
         except OSError as error:
-            cause = f"cannot be reached ({error.strerror}); start it with `showtell serve` or `systemctl start showtell`"
+            cause = (
+                f"cannot be reached ({error.strerror}); start it with `showtell serve` or `systemctl start showtell`"
+            )
         else:
             if await self._exchange(Request(scope, receive), send, reader, writer):
                 return

@@ -93,7 +93,9 @@ def observe(data: Path) -> tuple[Vector, Vector, Vector, Vector]:
     turns, folds = np.array(upright), np.array(categories) % FOLDS
     probes = [upright_probe(glances[folds != fold], turns[folds != fold]) for fold in range(FOLDS)]
     best = [uprightness(dict(enumerate(own)), probes[fold]).argmax() for own, fold in zip(glances, folds, strict=True)]
-    close = [close_look(models, view.turned(turn)) for view, turn in zip(tqdm(views, "close looks"), best, strict=True)]
+    close = [
+        close_look(models, view.turned(int(turn))) for view, turn in zip(tqdm(views, "close looks"), best, strict=True)
+    ]
     return glances, np.array(close), turns, np.array(categories)
 
 

@@ -68,7 +68,8 @@ class Gallery:
             return Verdict(Ranking())
         shape, tints = np.split(features.astype(np.float32), [SHAPE])
         centre, lengths = self._centred()
-        shape = (shape - centre) / np.linalg.norm(shape - centre) / BLUR[stage]
+        shape -= centre
+        shape /= np.linalg.norm(shape) * BLUR[stage]
         likeness = (self._shelf.vectors @ shape - centre @ shape) / lengths
         words, nearest = self._shelf.index[0], self._shelf.best(likeness)
         short = np.argsort(-nearest, kind="stable")[:SHORTLIST]

@@ -39,7 +39,8 @@ class View:
 
     def resized(self, patches: int) -> View:
         size = (patches * PATCH,) * 2
-        return View(*(cv2.resize(layer, size, interpolation=cv2.INTER_AREA) for layer in (self.picture, self.cover)))
+        picture, cover = (cv2.resize(layer, size, interpolation=cv2.INTER_AREA) for layer in (self.picture, self.cover))
+        return View(picture, cover)
 
     def turned(self, quarters: int) -> View:
         if not quarters % 4:

@@ -81,7 +81,7 @@ class SvddEngine(EdgeEngine):
         """The words, and each one's boundary distance to each row of `gaps`."""
         words, category = self._instances.categories()
         weighted = self._instances["alpha"] * kernel(gaps, self._instances["sigma"])
-        close = np.array([np.bincount(category, row) for row in weighted])
+        close = np.array([np.bincount(category, row) for row in weighted], np.float64)
         return words, boundary_distance(close, np.array([self._rims[word] for word in words.tolist()])).T
 
     def _first_sigma(self, word: int) -> float:

@@ -48,7 +48,13 @@ def bus(tmp_path):
 
 @pytest.fixture
 def real(bus):
-    arm = {"driver": "feetech", "port": bus.path, "lerobot_calibration": bus.calibration, "speed_deg_s": 180, "speed_mm_s": 500}
+    arm = {
+        "driver": "feetech",
+        "port": bus.path,
+        "lerobot_calibration": bus.calibration,
+        "speed_deg_s": 180,
+        "speed_mm_s": 500,
+    }
     off = {"driver": "none"}
     with plain_daemon(mock=False, arm=arm, camera={"driver": "mock"}, microphone=off, speaker=off) as daemon:
         prepared(daemon.client)

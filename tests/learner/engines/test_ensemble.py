@@ -18,7 +18,13 @@ from showtell.learner.percepts import Sighting
 
 def test_there_are_as_many_parts_as_the_paper_has():
     kinds = [name.partition("-")[0] for name in BASE]
-    assert (len(SPACES), kinds.count("nn"), kinds.count("nc"), kinds.count("colour"), len(COMBINATIONS)) == (7, 6, 10, 1, 7)
+    assert (len(SPACES), kinds.count("nn"), kinds.count("nc"), kinds.count("colour"), len(COMBINATIONS)) == (
+        7,
+        6,
+        10,
+        1,
+        7,
+    )
 
 
 def test_pyramid_match_weighs_new_matches_by_one_over_the_bin_size():
@@ -33,7 +39,11 @@ def test_eq_3_and_4_normalise_each_categorys_nearest_instance():
 
 
 def test_eq_5_takes_the_best_cluster_average():
-    similar, cluster, category = np.array([[0.9, 0.1, 0.6, 0.8, 0.3]]), np.array([[0, 0, 2, 2, 0]]), np.array([0, 0, 0, 0, 1])
+    similar, cluster, category = (
+        np.array([[0.9, 0.1, 0.6, 0.8, 0.3]]),
+        np.array([[0, 0, 2, 2, 0]]),
+        np.array([0, 0, 0, 0, 1]),
+    )
     assert best_of_category(cluster_averages(similar, cluster, category), category)[0] == approx([0.7, 0.3])
 
 

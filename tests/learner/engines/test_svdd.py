@@ -16,7 +16,9 @@ GAPS = np.array([[0, 0.1, 0.4], [0.1, 0, 0.3], [0.4, 0.3, 0]])
 
 
 def contest(as_guest, at_home):
-    return Contest(GAPS, np.full((3, 2), 0.9), np.array([1, 1]), np.array(at_home), np.repeat(as_guest, 3).reshape(2, 3), "mean")
+    return Contest(
+        GAPS, np.full((3, 2), 0.9), np.array([1, 1]), np.array(at_home), np.repeat(as_guest, 3).reshape(2, 3), "mean"
+    )
 
 
 def test_eq_3_is_a_gaussian_of_the_pyramid_match():
@@ -26,7 +28,13 @@ def test_eq_3_is_a_gaussian_of_the_pyramid_match():
 def test_eq_1_and_2_are_solved_as_a_general_optimiser_solves_them():
     kernels = kernel(GAPS, 0.7)
     constraint = {"type": "eq", "fun": lambda alphas: alphas.sum() - 1}
-    dual = minimize(lambda a: a @ kernels @ a - a @ kernels.diagonal(), [1, 0, 0], bounds=[(0, 1)] * 3, constraints=constraint, tol=1e-12)
+    dual = minimize(
+        lambda a: a @ kernels @ a - a @ kernels.diagonal(),
+        [1, 0, 0],
+        bounds=[(0, 1)] * 3,
+        constraints=constraint,
+        tol=1e-12,
+    )
     assert exact_multipliers(kernels) == approx(dual.x, abs=1e-4)
 
 
@@ -39,13 +47,18 @@ def test_eq_4_and_5_agree_with_distances_written_out_in_full():
 
     members = [distance(row) for row in GAPS]
     for radius, expected in (("max", max(members)), ("mean", alphas[0] @ members)):
-        found = boundary_distance(closeness(alphas, sigmas, stranger), rim(alphas, closeness(alphas, sigmas, GAPS), radius))
+        found = boundary_distance(
+            closeness(alphas, sigmas, stranger), rim(alphas, closeness(alphas, sigmas, GAPS), radius)
+        )
         assert found[0, 0] == approx(expected - distance(stranger[:, 0]))
 
 
 def test_fitness_gives_half_a_point_for_each_check_passed_and_takes_half_for_each_failed():
     arguments = np.full((1, 3), 1 / 3), np.array([0.5]), np.array([0, 0]), np.array([0, 1])
-    scores = [contest(guest, home).fitness(*arguments)[0] for guest, home in (([-9, -9], [9, 9]), ([9, -9], [9, 9]), ([9, 9], [-9, -9]))]
+    scores = [
+        contest(guest, home).fitness(*arguments)[0]
+        for guest, home in (([-9, -9], [9, 9]), ([9, -9], [9, 9]), ([9, 9], [-9, -9]))
+    ]
     assert scores == [1, 0.5, -1]
 
 

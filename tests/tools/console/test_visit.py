@@ -15,14 +15,15 @@ from support.waiting import wait_until
 
 pytestmark = pytest.mark.xdist_group("browser")
 expect.set_options(timeout=20_000)
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --no-first-run --disable-quic".split()  # noqa: SIM905
+    ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run", "--disable-quic"]
+)
 
 
 @contextmanager
 def browsing(link, microphone=None, width=1280):
     fake = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
     with sync_playwright() as playwright:
-        arguments = [*QUIET, *fake, f"--use-file-for-fake-audio-capture={microphone}%noloop"]
+        arguments = [*fake, f"--use-file-for-fake-audio-capture={microphone}%noloop"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
         page, faults = browser.new_page(viewport={"width": width, "height": 860}), []
         page.on("pageerror", faults.append)
@@ -43,9 +44,13 @@ def press(page, name):
 
 def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, data, tmp_path):
     robot = daemon.client
-    things = {name: sorted((data / "objects/everyday150" / name).iterdir()) for name in ("apple", "backpack", "butterfly")}
+    things = {
+        name: sorted((data / "objects/everyday150" / name).iterdir()) for name in ("apple", "backpack", "butterfly")
+    }
     takes = {word: sorted((data / "words/arabic40" / word).glob("*_1.flac")) for word in ("forward", "options")}
-    soundfile.write(tmp_path / "mic.wav", over_hiss(joined(0.8, soundfile.read(takes["options"][0])[0], 3), 0.001), RATE)
+    soundfile.write(
+        tmp_path / "mic.wav", over_hiss(joined(0.8, soundfile.read(takes["options"][0])[0], 3), 0.001), RATE
+    )
     with console(daemon) as link, browsing(link, tmp_path / "mic.wav") as page:
         message, tags = page.locator("#message"), page.locator("#tags button")
         page.locator("#picture").set_input_files(things["apple"][0])
@@ -134,7 +139,11 @@ def test_mending_and_fetching_by_keyboard_at_phone_width(daemon, console):
         expect(page.locator(".word h3").first).to_have_text("../x")
         key(page.get_by_role("button", name="Lesson 3"))
         key(page.get_by_role("button", name="Forget it"))
-        wait_until(lambda: [(name, lessons) for name, _, lessons in lexicon(robot).values()] == [("<b>x</b>", [1]), ("../x", [2])])
+        wait_until(
+            lambda: (
+                [(name, lessons) for name, _, lessons in lexicon(robot).values()] == [("<b>x</b>", [1]), ("../x", [2])]
+            )
+        )
 
         key(page.locator("#calibrate"))
         expect(page.locator("#message")).to_contain_text("Calibrated", timeout=60_000)

@@ -87,7 +87,8 @@ def _table(rng: Generator) -> Picture:
         corners = cv2.boxPoints((rng.normal((160, 130), 50), rng.uniform(170, 420, 2), rng.normal(0, 25)))
         other = colour(rng) if rng.random() < 0.5 else ground * rng.uniform(0.5, 1.4)
         cv2.fillConvexPoly(picture, (corners + rng.normal(0, 12, (4, 2))).astype(np.int32), other.tolist(), cv2.LINE_AA)
-    grain = blotches(*rng.choice([6, 30, 100, 250], 2).tolist(), rng.choice([1, 1, 3])) * rng.choice([0, 0.02, 0.07])
+    across, down = rng.choice([6, 30, 100, 250], 2).tolist()
+    grain = blotches(across, down, rng.choice([1, 1, 3])) * rng.choice([0, 0.02, 0.07])
     return (picture * (1 + grain + blotches(3, 3) * rng.uniform(0, 0.12))).clip(0, 255).astype(np.uint8)
 
 

@@ -33,7 +33,7 @@ def packaging(rng: Generator, sprites: Sequence[Picture], ground: np.ndarray) ->
         elif kind == 1:
             cv2.ellipse(face, ((x, y), rng.uniform(10, 70, 2).tolist(), rng.uniform(0, 180)), ink, -1, cv2.LINE_AA)
         elif kind == 2:
-            lay(face, scaled(sprites[rng.integers(len(sprites))], rng.uniform(25, 100)), (x, y))
+            lay(face, scaled(sprites[int(rng.integers(len(sprites)))], rng.uniform(25, 100)), (x, y))
         else:
             text = "".join(map(chr, rng.integers(65, 91, 6)))
             cv2.putText(face, text, (x // 3, y), 0, rng.uniform(0.3, 1), ink, int(rng.integers(1, 4)), cv2.LINE_AA)
@@ -81,10 +81,10 @@ def tin(rng: Generator, sprites: Sequence[Picture]) -> Picture:
 def thing(rng: Generator, cut_outs: Sequence[Picture], packets: Sequence[Picture], built: float) -> Picture:
     """`built` is the chance of a box, a tin or a photographed packet."""
     if rng.random() > built:
-        return turned(cut_outs[rng.integers(len(cut_outs))], rng.uniform(0, 360) * (rng.random() < 0.6))
+        return turned(cut_outs[int(rng.integers(len(cut_outs)))], rng.uniform(0, 360) * (rng.random() < 0.6))
     kind = rng.random()
     if kind < 0.35:
-        sprite = packets[rng.integers(len(packets))][:, :: rng.choice([1, -1])]
+        sprite = packets[int(rng.integers(len(packets)))][:, :: rng.choice([1, -1])]
         sprite = recoloured(rng, sprite) if rng.random() < 0.6 else np.ascontiguousarray(sprite)
     else:
         sprite = (box if kind < 0.72 else tin)(rng, cut_outs)

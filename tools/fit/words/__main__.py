@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
 from safetensors.numpy import save_file
+from scipy.optimize import minimize
 from tqdm import tqdm
 
 from ....learner.encoders.models import Models

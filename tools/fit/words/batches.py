@@ -61,7 +61,7 @@ class Batches:
         for kind, quota in QUOTAS.items():
             place = 0
             for index in range(quota):
-                place = rng.choice(self._like[kind][place]) if index % 2 else rng.integers(len(self._words[kind]))
+                place = int(rng.choice(self._like[kind][place]) if index % 2 else rng.integers(len(self._words[kind])))
                 words.append(self._words[kind][place])
         clips = []
         for word in words:

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,7 +76,7 @@ def load(stem: Path) -> list[Clip]:
     return [Clip(*entry[:-1], frames[end - entry[-1] : end]) for entry, end in zip(index, ends, strict=True)]  # type: ignore[call-arg]
 
 
-def _encode(takes: Iterator[Take], stem: Path, models: Models) -> None:
+def _encode(takes: Iterable[Take], stem: Path, models: Models) -> None:
     index = []
     with stem.with_suffix(".f16").open("wb") as file:
         for *labels, sound in takes:

@@ -32,13 +32,13 @@ def patter(rng: Generator, seconds: float) -> Signal:
 def rush(rng: Generator, seconds: float) -> Signal:
     """A fan, a tap, wind or waves."""
     length = int(seconds * RATE)
-    swell = np.exp(between(rng, 0.02, 1) * wander(rng, length, rng.integers(2, 20)))
+    swell = np.exp(between(rng, 0.02, 1) * wander(rng, length, int(rng.integers(2, 20))))
     return levelled(coloured(rng, rng.normal(size=length), 5, rng.uniform(-2, 7)) * swell)
 
 
 def motor(rng: Generator, seconds: float) -> Signal:
     length = int(seconds * RATE)
-    pitch = between(rng, 12, 450) * np.exp(between(rng, 0.003, 0.3) * wander(rng, length, rng.integers(2, 8)))
+    pitch = between(rng, 12, 450) * np.exp(between(rng, 0.003, 0.3) * wander(rng, length, int(rng.integers(2, 8))))
     turn = (pitch * np.exp(0.03 * wander(rng, length, 200))).cumsum() / RATE % 1
     firing = np.exp(-turn / between(rng, 0.02, 0.5)) * (1 + between(rng, 0.1, 2) * rng.normal(size=length))
     swell = (pitch / pitch.mean()) ** rng.uniform(0, 5)
@@ -75,9 +75,9 @@ def sneeze(rng: Generator) -> Signal:
     hiss = resonant(rng, rng.normal(size=len(time)), [between(rng, 1800, 6500) for _ in range(3)])
     spray = levelled(hiss * struck(time, between(rng, 0.005, 0.06), between(rng, 0.04, 0.2)))
     parts = [between(rng, 0.01, 0.6) * levelled(call(rng, 0.3)), spray, between(rng, 0.1, 2) * levelled(cough(rng))]
-    start = len(parts[0]) + rng.integers(RATE // 6)
+    start = len(parts[0]) + int(rng.integers(RATE // 6))
     parts.append(between(rng, 0.02, 1.5) * levelled(call(rng, 0.3)))
-    return laid(parts, [0, start, start + rng.integers(RATE // 8), start + rng.integers(RATE // 5)], start + RATE // 2)
+    return laid(parts, [0, start, *(start + int(rng.integers(RATE // part)) for part in (8, 5))], start + RATE // 2)
 
 
 def call(rng: Generator, longest: float = 1.5) -> Signal:
@@ -122,8 +122,8 @@ def not_word(rng: Generator, speech: Sequence[Signal]) -> Signal:
     if rng.random() < 0.2:
         return (rush, patter, motor, motor)[rng.integers(4)](rng, rng.uniform(0.4, 1.5))
     kinds = blow, note, cough, cough, sneeze, call, lambda rng: call(rng, 0.3), None, None
-    kind = kinds[rng.integers(len(kinds))]
-    once = levelled(kind(rng) if kind else outburst(rng, speech[rng.integers(len(speech))]))
+    kind = kinds[int(rng.integers(len(kinds)))]
+    once = levelled(kind(rng) if kind else outburst(rng, speech[int(rng.integers(len(speech)))]))
     parts = [between(rng, 0.4, 1) * faster(once, rng.uniform(0.95, 1.05)) for _ in range(rng.choice([1, 1, 2, 3, 4]))]
     starts = np.cumsum([0] + [len(part) + int(between(rng, 0.02, 0.3) * RATE) for part in parts])
     return laid(parts, starts[:-1].tolist(), min(starts[-1], 3 * RATE // 2))
