@@ -84,6 +84,7 @@ class _Server(uvicorn.Server):
 
     async def main_loop(self) -> None:
         anyio.to_thread.current_default_thread_limiter().total_tokens = MOST_IN_HAND + 8
+        self.server_state.default_headers = self.config.encoded_headers  # which uvicorn's own loop would set
         clock, next_tick = asyncio.get_running_loop().time, 0.0
         while not self.should_exit:
             if self.should_reload:

@@ -46,7 +46,8 @@ class Geometry:
     park_deg: tuple[float, ...]
 
     def gap(self, angle: float) -> float:
-        return float(np.interp(angle, *zip(*self.gaps, strict=True)))
+        angles, gaps = zip(*self.gaps, strict=True)
+        return float(np.interp(angle, angles, gaps))
 
     def gripper_angle(self, gap: float) -> float:
         angles, gaps = zip(*self.gaps, strict=True)

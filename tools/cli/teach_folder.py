@@ -1,14 +1,20 @@
 """`teach --from`: a folder for each name."""
 
+from __future__ import annotations
+
 import argparse
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from ..client import Client, NoDaemon, Reply, ShowtellError
+from ..client import Client, NoDaemon, ShowtellError
 from ..folders import PICTURES, SOUNDS, by_name, files_in
 from . import common
+
+if TYPE_CHECKING:
+    from ..client import Reply
 
 
 def teach_folder(args: argparse.Namespace) -> int:

@@ -15,8 +15,6 @@ from support.waiting import wait_until
 
 pytestmark = pytest.mark.xdist_group("browser")
 expect.set_options(timeout=20_000)
-    ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run", "--disable-quic"]
-)
 
 
 @contextmanager
@@ -45,7 +43,7 @@ def press(page, name):
 def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, data, tmp_path):
     robot = daemon.client
     things = {
-        name: sorted((data / "objects/everyday150" / name).iterdir()) for name in ("apple", "backpack", "butterfly")
+        name: sorted((data / "objects/everyday150" / name).iterdir()) for name in ("apple", "bike", "butterfly")
     }
     takes = {word: sorted((data / "words/arabic40" / word).glob("*_1.flac")) for word in ("forward", "options")}
     soundfile.write(
@@ -59,13 +57,13 @@ def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, dat
         page.keyboard.press("Enter")
         expect(tags).to_contain_text("maçã")
 
-        for name, way in (("backpack", "Robot's mic"), ("butterfly", "Browser's mic")):
+        for name, way in (("bike", "Robot's mic"), ("butterfly", "Browser's mic")):
             robot.mock("clear")
             expect(tags).to_have_count(0)
             robot.mock("place", image=things[name][0], at=(320, 240), size=170)
             page.get_by_role("button", name="Unknown thing").click()
             page.get_by_label(way).check()
-            if name == "backpack":
+            if name == "bike":
                 robot.mock("say", audio=takes["forward"][0])
             press(page, "Teach")
             expect(page.locator("#level")).to_be_visible()

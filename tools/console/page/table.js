@@ -35,9 +35,7 @@ export const look = coalesced(async () => {
     scene = { ...scene, objects: [] };
     Object.assign($("blind"), { hidden: false, textContent: error.message });
   }
-  const [x, y] = chosen?.centre ?? [];
-  const under = ({ box }) => x >= box[0] && y >= box[1] && x <= box[0] + box[2] && y <= box[1] + box[3];
-  if (chosen && !chosen.clicked && !scene.objects.some(under)) chosen = null;
+  if (chosen && !chosen.clicked && !scene.objects.includes(current())) chosen = null;
   draw();
 });
 
