@@ -109,7 +109,7 @@ def verdict(reply: Reply) -> str:
 
 def taught(reply: Reply) -> str:
     word = reply["word"]
-    lines = [f"Learned {'the new word ' if reply['new_word'] else ''}{label(word)} as lesson {reply['lesson']}."]
+    lines = [f"Learned {label(word)}{', which is new,' * reply['new_word']} as lesson {reply['lesson']}."]
     if reply["replaced"]:
         lines.append(f"It replaces lesson {reply['replaced']}, the earlier correction.")
     for other in reply["unsure"]:

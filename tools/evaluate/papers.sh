@@ -36,10 +36,6 @@ typed mpeg7 --images "$data/objects/mpeg7"
 typed everyday69 --images "$data/objects/everyday150" --skip 81 --turn
 for engine in svdd ensemble; do
     measure "mpeg7-strict-$engine" protocol --images "$data/objects/mpeg7" --threshold 0.9 --runs 5 --engine $engine
-    for count in 10 20 40; do
-        measure "mpeg7-last$count-$engine" protocol --images "$data/objects/mpeg7" --skip $((70 - count)) \
-            --runs 5 --engine $engine
-    done
 done
 for radius in mean max; do
     measure "mpeg7-radius-$radius" protocol --images "$data/objects/mpeg7" --categories 23 --runs 5 \

@@ -67,7 +67,7 @@ def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, dat
                 robot.mock("say", audio=takes["forward"][0])
             press(page, "Teach")
             expect(page.locator("#level")).to_be_visible()
-            expect(message).to_contain_text("Learned the new word")
+            expect(message).to_contain_text("Learned something new")
         heard = robot.hear(takes["options"][1])["answer"]
         assert heard["example"] == 3
 
@@ -145,6 +145,7 @@ def test_mending_and_fetching_by_keyboard_at_phone_width(daemon, console):
 
         key(page.locator("#calibrate"))
         expect(page.locator("#message")).to_contain_text("Calibrated", timeout=60_000)
+        expect(page.locator("#tags button")).to_contain_text("../x")
         key(page.locator("#tags button"))
         key(page.locator("#point"))
         expect(page.locator("#message")).to_have_text("Done.")

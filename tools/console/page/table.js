@@ -11,7 +11,7 @@ let drawn = "";
 // A thing keeps its id only while its pixels stay the same, so a choice follows its place.
 const samePlace = (one, other) => one.box.every((value, index) => Math.abs(value - other.box[index]) < 12);
 const current = () => (chosen && scene.objects.find((thing) => samePlace(thing, chosen))) ?? chosen;
-const name = (thing) => (thing.answer ? `${label(thing.answer)} ${percent(thing.confidence)}` : "?");
+const name = (thing) => (thing.answer ? `${label({ ...thing.answer, phonemes: null })} ${percent(thing.confidence)}` : "?");
 
 export const target = () => (chosen ? { object: current().id } : {});
 

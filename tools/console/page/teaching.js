@@ -25,7 +25,7 @@ async function naming(mayListen = true) {
 async function learn(path, which) {
   const taught = await post(path, { ...which, ...(await naming()) });
   $("name").value = "";
-  tell(`Learned ${taught.new_word ? "the new word" : "another example of"} ${quoted(taught.word)}.`);
+  tell(`Learned ${taught.new_word ? "something new:" : "another example of"} ${quoted(taught.word)}.`);
   doubt(taught, taught.unsure);
 }
 
