@@ -7,13 +7,14 @@ import numpy as np
 from ..errors import Refused
 from ..percepts import Mask, Picture, Point, Sighting, Table
 from .clicks import clicked
-from .shapes import grown, overlap, without_pinholes
+from .shapes import grown, overlap, solidity, without_pinholes
 from .survey import Piece, Survey
 
 LEAST_RIM = 0.3  # a portrait has a background if one smooth surface makes up this share of its rim
 LEAST_PART = 0.02  # of a portrait's largest piece: anything smaller is dirt
 LARGEST_THING = 0.24  # of the frame: a larger piece may be a board or a mat
 ON_A_BOARD = 0.3  # and is, if the thing that was clicked makes up less of it than this
+SOLID = 0.68  # a more open shape, such as the handles of scissors, is likelier to be part of a thing
 MOST_TOUCHING, FAIR_SIZE = 3, 0.18  # things into which one piece is parted, and the least share of each
 
 
@@ -68,6 +69,8 @@ def _is_one_of_several(frame: Picture, mask: Mask, piece: Mask) -> bool:
     rest, thing = piece, mask
     for count in range(MOST_TOUCHING):
         if (thing & rest).sum() < max(FAIR_SIZE * piece.sum(), 0.8 * (thing & piece).sum()):
+            return False
+        if solidity(thing & piece) < SOLID:
             return False
         rest = rest & ~grown(thing, 5)
         if rest.sum() < FAIR_SIZE / 2 * piece.sum():

@@ -35,6 +35,11 @@ def without_pinholes(mask: Mask, largest: float) -> Mask:
     return cv2.fillPoly(filled, holes, (1,)).view(np.bool_)
 
 
+def solidity(mask: Mask) -> float:
+    """The share of its convex hull that a mask fills."""
+    return float(mask.sum() / max(1, cv2.contourArea(cv2.convexHull(cv2.findNonZero(mask.view(np.uint8))))))
+
+
 def overlap(one: Mask, other: Mask) -> float:
     """Intersection over union."""
     return int(np.count_nonzero(one & other)) / max(1, int(np.count_nonzero(one | other)))

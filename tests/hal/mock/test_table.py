@@ -68,7 +68,7 @@ def test_a_picture_is_cut_from_its_plain_background():
     world = World()
     thing = world.place(picture, (320, 240), size=100)
     assert (thing.mask() > 0).sum() == pytest.approx(np.pi * 50**2, rel=0.05)
-    assert world.render()[240, 320] == pytest.approx((20, 20, 220), abs=8)
+    assert world.render()[240, 320].tolist() == pytest.approx((20, 20, 220), abs=8)
 
 
 def test_table_has_colour_light_and_sensor_noise():

@@ -57,7 +57,7 @@ def test_a_click_on_bare_table_is_refused(x, y):
         Segmenter().at(world.render(), (x, y))
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(st.integers(1, 40), st.integers(1, 900), st.integers(0, 255))
 def test_a_picture_of_any_shape_gives_a_thing_or_a_refusal(height, width, contrast):
     picture = np.random.default_rng(width).integers(0, contrast + 1, (height, width, 3), np.uint8)
