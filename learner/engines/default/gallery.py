@@ -16,6 +16,7 @@ NEAREST = 16  # lessons of each
 # Likeness is a cosine. Evidence is the log odds for a word against an unrelated one.
 FOCUS = 4.0  # how much a word's nearer lessons outweigh its others, so that it can cover unlike things
 FEW = 0.12  # how much further from a word's only lesson its things lie than from the middle of many
+UNLIKE, WIDEST = 0.5, 0.09  # a word that has needed many lessons less alike than this reaches further, by up to this
 SLOPE, EVEN = 18.0, 0.28  # evidence for each unit of likeness, and the likeness that says nothing
 SAME_THING = 0.75  # above this, a lesson shows the very object, and outweighs any resemblance to a kind
 BLUR = (0.86, 0.94, 0.96, 1.0)  # the share of its likeness that a look has reached at each stage of study
@@ -101,7 +102,10 @@ class Gallery:
         weights = np.exp(FOCUS * (likeness[rows] - likeness[rows[0]]))
         length = np.linalg.norm(middle := weights @ shapes)
         whole = max(weights @ likeness[rows] / length, likeness[rows[0]])
-        whole += (1 - whole) * FEW * (1 / len(rows) - 1 / 3)
+        whole += (1 - whole) * FEW * max(1 / len(rows) - 1 / 3, 0)
+        if (count := len(rows)) > 3:
+            kinship = (np.square(shapes.sum(axis=0)).sum() - count) / (count * (count - 1))
+            whole += (1 - whole) * np.clip((UNLIKE - kinship) / 2, 0, WIDEST)
         overlap = (colours @ tints).max()
         return Match(whole, middle / length, overlap, lessons[order[0]], likeness[rows[0]], shapes[0], colours[0])
 
