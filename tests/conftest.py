@@ -7,6 +7,7 @@ from showtell.learner.encoders.models import Models
 from showtell.learner.memory import Setup
 from support import DATA
 from support.daemons import plain_daemon, private_daemon
+from support.feetech import FakeFeetech
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -50,3 +51,10 @@ def plain():
 @pytest.fixture
 def robot(daemon):
     return daemon.client
+
+
+@pytest.fixture
+def bus(tmp_path):
+    fake = FakeFeetech(tmp_path)
+    yield fake
+    fake.unplug()

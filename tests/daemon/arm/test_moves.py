@@ -14,7 +14,6 @@ from showtell.hal.arm.mock import spot
 from showtell.tools.client import ShowtellError
 from support import scale
 from support.daemons import plain_daemon, refused, spoken
-from support.feetech import FakeFeetech
 from support.waiting import wait_until
 
 PIXELS = [(x, y) for x in (110, 320, 530) for y in (100, 240, 380)]
@@ -37,13 +36,6 @@ def places(robot):
 def mock():
     with plain_daemon(arm={"mock_speedup": 1000}) as daemon:
         yield daemon
-
-
-@pytest.fixture
-def bus(tmp_path):
-    bus = FakeFeetech(tmp_path)
-    yield bus
-    bus.unplug()
 
 
 @pytest.fixture

@@ -4,15 +4,7 @@ import pytest
 
 from showtell.hal.arm.feetech import FeetechArm
 from showtell.hal.arm.ssc32 import Ssc32Arm
-from support.feetech import FakeFeetech
 from support.ssc32 import FakeSsc32
-
-
-@pytest.fixture
-def bus(tmp_path):
-    fake = FakeFeetech(tmp_path)
-    yield fake
-    fake.unplug()
 
 
 @pytest.fixture
