@@ -20,7 +20,7 @@ from .picture_peers import PEERS
 from .report import Report, Trial
 
 ROUNDS = 5
-QUESTIONS = 3000  # for each size of vocabulary, at least
+QUESTIONS = 8000  # for each size of vocabulary, at least
 KNOWN = (1, 5, 25, 75, 125, 150)
 
 

@@ -16,7 +16,7 @@ NEAREST = 16  # lessons of each
 # Likeness is a cosine. Evidence is the log odds for a word against an unrelated one.
 FOCUS = 4.0  # how much a word's nearer lessons outweigh its others, so that it can cover unlike things
 FEW = 0.12  # how much further from a word's only lesson its things lie than from the middle of many
-UNLIKE, WIDEST = 0.5, 0.09  # a word that has needed many lessons less alike than this reaches further, by up to this
+UNLIKE, WIDEST = 0.55, 0.12  # a word that has needed many lessons less alike than this reaches further, by up to this
 SLOPE, EVEN = 18.0, 0.28  # evidence for each unit of likeness, and the likeness that says nothing
 SAME_THING = 0.75  # above this, a lesson shows the very object, and outweighs any resemblance to a kind
 BLUR = (0.86, 0.94, 0.96, 1.0)  # the share of its likeness that a look has reached at each stage of study
@@ -139,4 +139,4 @@ def _unknown(words: int) -> float:
 
 def _line(words: int) -> float:
     """The evidence that the best of this many unrelated words seldom reaches."""
-    return float(0.8 + 0.46 * np.log(words))
+    return float(np.interp(np.log(words), np.log([1, 40, 75, 150, 10_000]), [0.8, 2.45, 3.1, 3.5, 5.6]))
