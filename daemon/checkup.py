@@ -59,7 +59,7 @@ def _run(checks: dict[str, Callable[[], str]]) -> Iterator[Finding]:
 def _models(config: Config) -> str:
     models = Models(config.models)
     for encoder in ENCODERS:
-        models.read(encoder)
+        models.checked(encoder)
     return f"sound, in {models.folder}"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import logging
 import sqlite3
 import threading
@@ -169,6 +170,8 @@ class Mind:
             message = f"showtell is rebuilding its features: {done} of {total} lessons are done; wait"
             self._announce("rebuilding", Refused("rebuilding", message), quiet=done % 100 != 0)
         self.vocabulary = vocabulary
+        with suppress(AttributeError):  # only glibc has it, and only glibc keeps all that loading has freed
+            ctypes.CDLL(None).malloc_trim(0)
 
     def _announce(self, state: str, problem: Refused, quiet: bool = False) -> None:
         if problem.message != self.problem.message and not quiet:

@@ -73,7 +73,7 @@ class _Weights(Mapping[str, NDArray[Any]]):
 
 def _is_sound(models: Models, encoder: Encoder) -> bool:
     try:
-        models.read(encoder)
+        models.checked(encoder)
     except Refused:
         return False
     return True

@@ -21,6 +21,7 @@ from .store import Store
 log = logging.getLogger(__name__)
 
 SPARE_BYTES = 64 * 2**20  # a snapshot always leaves this much of the disk for lessons
+QUICK_BYTES = 32 * 2**20  # a store this small is copied in a moment
 _NAME = re.compile(r"(\d+)-\d{8}T\d{6}Z-([a-z-]+)")
 
 
@@ -81,7 +82,8 @@ class Snapshots:
 
     def before(self, action: str) -> None:
         """In a burst of changes to a large store, the copies in hand and the undo history stand in for more."""
-        if not wait(self._pending[:-1], timeout=0.25).not_done:
+        patience_s = 0.25 if self._store.path.stat().st_size < QUICK_BYTES else 0
+        if not wait(self._pending[:-1], patience_s).not_done:
             self.begin(f"before-{action}")
 
     def check_soon(self) -> None:

@@ -40,7 +40,7 @@ def default_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "showtell" / "models"
 
 
-def open_graph(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
+def open_graph(graph: bytes | Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
@@ -62,20 +62,21 @@ class Models:
     def session(self, encoder: Encoder) -> onnxruntime.InferenceSession:
         self._beat()
         if encoder.name not in self._sessions:
-            self._sessions[encoder.name] = open_graph(self.read(encoder), self.threads)
+            self._sessions[encoder.name] = open_graph(self.checked(encoder), self.threads)
         return self._sessions[encoder.name]
 
-    def read(self, encoder: Encoder) -> bytes:
-        """The built graph, checked against the checksum that was written beside it."""
+    def checked(self, encoder: Encoder) -> Path:
+        """The built graph's file, if it matches the checksum beside it. A session made from bytes would keep them."""
         path = self.folder / f"{encoder.name}.onnx"
         cure = f"run `showtell models --folder {self.folder}`"
         try:
-            graph, expected = path.read_bytes(), path.with_suffix(".sha256").read_bytes()[:64]
+            with path.open("rb") as file:
+                found, expected = hashlib.file_digest(file, "sha256"), path.with_suffix(".sha256").read_bytes()[:64]
         except OSError as error:
             raise Refused("no_models", f"cannot read the model {error.filename}: {error.strerror}; {cure}") from error
-        if hashlib.sha256(graph).hexdigest().encode() != expected:
+        if found.hexdigest().encode() != expected:
             raise Refused("no_models", f"the model {path} is damaged; {cure}")
-        return graph
+        return path
 
     def write(self, encoder: Encoder, graph: bytes) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -91,7 +91,7 @@ def _sharpened(frame: Picture, point: Point, window: Window, odds: Array) -> Mas
 
 @cache
 def open_network() -> Any:
-    return open_graph(NETWORK.read_bytes(), threads=1)
+    return open_graph(NETWORK, threads=1)
 
 
 def _closing_in(frame: Picture, point: Point, window: Window) -> tuple[Window, Array] | None:

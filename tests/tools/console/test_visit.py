@@ -42,9 +42,7 @@ def press(page, name):
 
 def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, data, tmp_path):
     robot = daemon.client
-    things = {
-        name: sorted((data / "objects/everyday150" / name).iterdir()) for name in ("apple", "bike", "butterfly")
-    }
+    things = {name: sorted((data / "objects/everyday150" / name).iterdir()) for name in ("apple", "bike", "butterfly")}
     takes = {word: sorted((data / "words/arabic40" / word).glob("*_1.flac")) for word in ("forward", "options")}
     soundfile.write(
         tmp_path / "mic.wav", over_hiss(joined(0.8, soundfile.read(takes["options"][0])[0], 3), 0.001), RATE
