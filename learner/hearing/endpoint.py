@@ -52,7 +52,8 @@ class Endpointer:
         pending = len(self._sound) // STEP
         room = background(self._levels[-MEMORY:])
         if len(before := self._levels[:-pending]) > steps(1.0):
-            room = max(room, quantile(before, MURMUR))
+            # A murmur that has stopped, such as someone's talk, no longer hides anything.
+            room = max(room, min(quantile(before, MURMUR), quantile(before[-steps(1.5) :], MURMUR)))
         onset = max(room + ONSET_DB, SILENT_DB)
         level = self._levels[-pending:]
         self._speaking = False

@@ -8,6 +8,7 @@ from showtell.learner import media
 from showtell.tools.client import ShowtellError
 from support.daemons import lexicon
 from support.voices import joined, said
+from support.waiting import wait_until
 
 DEEDS = ("asked", "taught", "corrected", "found", "ignored", "pointed")
 TALK = "I was just telling my neighbour about the weather that we had all of last week up in the hills"
@@ -15,7 +16,7 @@ TALK = "I was just telling my neighbour about the weather that we had all of las
 
 class Visit:
     def __init__(self, robot):
-        self.robot, self._deeds = robot, queue.Queue()
+        self.robot, self._deeds, self._answers = robot, queue.Queue(), 0
         threading.Thread(target=self._note, args=(robot.watch(),), daemon=True).start()
 
     def _note(self, events):
@@ -27,6 +28,10 @@ class Visit:
     def next(self, kind):
         deed = self._deeds.get(timeout=30)
         assert deed["event"] == kind, deed
+        if kind != "ignored":  # it answers aloud, and hears nothing meanwhile
+            self._answers += 1
+            wait_until(lambda: self.robot.get("/v1/mock")["spoken"] == self._answers)
+            wait_until(lambda: self.robot.status()["listening"])
         return deed
 
     def say(self, *parts):
