@@ -57,6 +57,7 @@ def run(trial: Trial) -> list[Report]:
         rest.rows += [[f"Ready after a start, {name} store, s", starts[name] / 1000] for name in ("empty", "large")]
         rest.rows.append(["Memory with the large store, MB", megabytes(large.process.pid)])
         rest.rows.append(["Its peak so far, MB", megabytes(large.process.pid, "VmHWM")])
+        large.client.snapshot()  # which waits for those that the undoing above has started
         rest.rows.append(["Idle, % of a core", idle_percent(large.process.pid, 0.2 if trial.quick else 10)])
         return [*reports, rest, commands.time_all(small, large, frames[0], sounds[0], trial.quick)]
 
