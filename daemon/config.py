@@ -99,6 +99,8 @@ def _read(path: Path) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cure = "use spaces, not tabs" if "\\t" in str(error.problem) else "write each key once, as `key: value`"
+        if "\N{NO-BREAK SPACE}".encode() in path.read_bytes():  # as text copied from a web page has
+            cure = "the file has non-breaking spaces, so type its spaces again"
         raise Refused("bad_config", f"{path}{line}: {error.problem}; {cure}") from None
     except yaml.YAMLError:
         raise Refused("bad_config", f"{path} is not UTF-8 text; save it as UTF-8") from None

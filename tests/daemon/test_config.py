@@ -47,6 +47,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         ("camera: v4l2", "camera: this is a section"),
         ("camera:\n\tdriver: mock", "line 2.*spaces, not tabs"),
         ("engine: svdd\nengine: default", '"engine" is given twice'),
+        ("engine:\N{NO-BREAK SPACE}svdd\nthreads: 1", "non-breaking spaces"),
         ("engine:svdd", "space after the colon"),
         ("arm:\n  driver: feetech", "port is not set"),
     ],
