@@ -1,8 +1,13 @@
-"""Erasing lessons from everywhere: the database, its log and free pages, the undo history and every snapshot."""
+"""Erasing lessons from everywhere: the database, its log and free pages, the undo history and every snapshot.
 
+Deleting overwrites a row, but not the stale copies that were left when it moved between pages. So files are vacuumed.
+"""
+
+import math
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from pathlib import Path
 
 from ...learner import names
 from ...learner.errors import Refused
@@ -42,12 +47,7 @@ def finish(store: Store, snapshots: Snapshots) -> None:
     with store.connection() as database:
         for snapshot in snapshots.all():
             try:
-                with closing(schema.connect(snapshot.path, "rw")) as copy:
-                    copy.set_progress_handler(store.beat, 2000)
-                    copy.execute("BEGIN")
-                    _erase(copy, lessons)
-                    copy.execute("COMMIT")
-                    _squeeze(copy)
+                _rewrite(snapshot.path, lessons, store.beat)
             except (sqlite3.Error, schema.Damaged):
                 snapshot.path.unlink()
                 files.sync(snapshots.folder)
@@ -55,7 +55,7 @@ def finish(store: Store, snapshots: Snapshots) -> None:
             for path in kept.glob("*.db*"):
                 path.unlink()
             files.sync(kept)
-        _squeeze(database)
+        database.execute("VACUUM")
         if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise Refused("busy", "an export is still reading the lessons, so the purge is unfinished; purge again")
     with store.writing(changes_lessons=False) as database:
@@ -81,6 +81,18 @@ def _erase(database: sqlite3.Connection, lessons: set[int]) -> None:
     database.executemany("DELETE FROM history WHERE id = ?", [(step.id,) for step in steps])
 
 
-def _squeeze(database: sqlite3.Connection) -> None:
-    """Deleting overwrites a row, but not the stale copies that were left when it moved between pages."""
-    database.execute("VACUUM")
+def _rewrite(snapshot: Path, lessons: set[int], beat: Callable[[], None]) -> None:
+    """Into a new file, which is a third of the writing that a vacuum in place would be."""
+    scratch = files.scratch_for(snapshot)
+    try:
+        with closing(schema.connect(snapshot, "rw")) as copy:
+            if records.read_counters(copy).get("lesson", math.inf) <= min(lessons):
+                return  # it was taken before any of them was taught
+            copy.set_progress_handler(beat, 2000)
+            with copy:
+                copy.execute("BEGIN")
+                _erase(copy, lessons)
+            copy.execute("VACUUM INTO ?", (str(scratch),))
+        files.publish(scratch, snapshot)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -74,6 +74,22 @@ def test_a_purge_leaves_no_byte_of_the_lesson_in_the_state(daemon):
     assert [name for name, _, _ in lexicon(robot).values()] == ["cup"]
 
 
+def test_a_purge_rewrites_only_the_snapshots_that_can_hold_the_lesson(robot, plain):
+    earlier = robot.snapshot()["name"]
+    robot.teach("a-secret-name", image=swatch(50))
+    later = robot.snapshot()["name"]
+    files = [plain.state / "snapshots" / f"{name}.db" for name in (earlier, later)]
+    before = [path.stat() for path in files]
+    robot.forget("a-secret-name", purge=True)
+    assert [path.stat().st_mtime_ns == old.st_mtime_ns for path, old in zip(files, before, strict=True)] == [
+        True,
+        False,
+    ]
+    assert b"a-secret-name" not in files[1].read_bytes() and files[1].stat().st_mode == before[1].st_mode
+    robot.restore(later)
+    assert "a-secret-name" not in [word["name"] for word in robot.words()["words"]]
+
+
 def test_an_export_is_ordinary_files_and_importing_twice_adds_nothing(robot, tmp_path):
     robot.teach(image=swatch(50), audio=spoken("train"))
     robot.merge("mug", "cup")

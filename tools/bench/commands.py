@@ -54,7 +54,7 @@ def _time(daemon: PrivateDaemon, frame: bytes, sound: bytes, repeats: int) -> di
         "export": (lambda: robot.export(export), [export], None, None),
         "import": (lambda: robot.import_(export), [export], None, None),
         "restore": (robot.restore, [], None, None),
-        "forget --purge": (lambda: robot.forget("spare", purge=True), ["spare", "--yes"], teach, None),
+        "forget --purge": (lambda: robot.forget("thing 2", purge=True), ["thing 3", "--yes"], None, None),
     }
     times: dict[str, list[float]] = {}
     for name, (call, arguments, before, after) in commands.items():
