@@ -35,8 +35,8 @@ class Stock:
         self.cut_outs += [scaled(draw(name, variant), 160) for name in DRAWINGS for variant in range(VARIANTS)]
 
     def scene(self, rng: Generator) -> Scene:
-        """Things that lie apart, or a heap of them, on a made-up table or a real one."""
-        heap = rng.random() < 0.65
+        """Things that lie apart, or a heap or a stack of them, on a made-up table or a real one."""
+        heap = rng.random() < 0.75
         if heap and rng.random() < 0.4:
             real = self.tables[rng.integers(len(self.tables))]
             scene = Scene(real.picture.copy(), real.labels.copy())
@@ -45,9 +45,12 @@ class Stock:
         count, spread = (rng.integers(3, 16), rng.uniform(25, 60)) if heap else (rng.integers(1, 4), 70)
         places = rng.normal((WIDTH / 2, HEIGHT / 2), (1.3 * spread, spread), (count, 2))
         shadow, size = (rng.uniform(0, 0.5), rng.uniform(1.5, 9), rng.normal(0, 4, 2)), rng.uniform(50, 110)
-        for place in places[places[:, 1].argsort()]:
-            sprite = thing(rng, self.cut_outs, self.packets, 0.85 if heap else 0.2)
-            sprite = scaled(sprite, size * rng.uniform(0.55, 1.35) * (1 if heap else 1.3))
+        places, sizes = places[places[:, 1].argsort()], size * rng.uniform(0.55, 1.35, count) * (1 if heap else 1.3)
+        if heap and rng.random() < 0.5:
+            places, sizes = _stacks(rng, size)
+        built = rng.choice([0.2, 0.9, 0.9, 0.9]) if heap else 0.2
+        for place, side in zip(places, sizes, strict=True):
+            sprite = scaled(thing(rng, self.cut_outs, self.packets, built), side)
             there, part = overlap(scene.labels, sprite, place)
             covered = sprite[part][..., 3] > 127
             if covered.any() and (heap or (scene.labels[there] == TABLE).all()):
@@ -60,6 +63,19 @@ class Stock:
 
 def things_in(scene: Scene) -> list[int]:
     return [int(i) for i in np.flatnonzero(np.bincount(scene.labels.ravel()) > 120) if i > TABLE]
+
+
+def _stacks(rng: Generator, size: float) -> tuple[np.ndarray, np.ndarray]:
+    """Places and sizes of things that stand on or before a larger one, and so may cut it in two."""
+    places, sizes = [], []
+    for _ in range(rng.integers(1, 4)):
+        place, side = rng.normal((WIDTH / 2, HEIGHT / 2), (55, 25)), size * rng.uniform(0.8, 1.4)
+        way = rng.choice([-1, 1])
+        for _ in range(rng.integers(2, 4)):
+            places.append(place)
+            sizes.append(side)
+            place, side = place + side * rng.normal((0, 0.3 * way), (0.13, 0.13)), side * rng.uniform(0.55, 1.05)
+    return np.array(places), np.array(sizes)
 
 
 def _real(picture: Picture, labels: Picture) -> Scene:
