@@ -1,4 +1,4 @@
-"""Takes about 140 minutes on one core."""
+"""Takes about 160 minutes on one core."""
 
 import sys
 from collections import deque
@@ -18,7 +18,7 @@ from ...bench.labelled import IGNORED, TABLE
 from .network import Exported, Fitted, Weights
 from .scenes import Scene, Stock, things_in
 
-ROUNDS = ((13_000, 8e-3), (11_000, 3e-3), (20_000, 3e-3))  # steps, and the highest learning rate
+ROUNDS = ((13_000, 8e-3), (11_000, 3e-3), (20_000, 3e-3), (7_000, 1.5e-3))  # steps, and the highest learning rate
 BATCH = 16
 NEW_SCENES = 1  # for each batch; the rest of it comes from recent ones
 BARE = 0.07  # the share of clicks that are on no thing

@@ -35,25 +35,30 @@ class Stock:
         self.cut_outs += [scaled(draw(name, variant), 160) for name in DRAWINGS for variant in range(VARIANTS)]
 
     def scene(self, rng: Generator) -> Scene:
-        """Things that lie apart, or a heap or a stack of them, on a made-up table or a real one."""
-        heap = rng.random() < 0.75
+        """Things that lie apart or side by side, or a heap or a stack of them, on a made-up table or a real one."""
+        heap, touching = rng.random() < 0.55, rng.random() < 0.65
         if heap and rng.random() < 0.4:
             real = self.tables[rng.integers(len(self.tables))]
             scene = Scene(real.picture.copy(), real.labels.copy())
         else:
             scene = Scene(_table(rng), np.full((HEIGHT, WIDTH), TABLE, np.uint8))
-        count, spread = (rng.integers(3, 16), rng.uniform(25, 60)) if heap else (rng.integers(1, 4), 70)
+        count, spread = (rng.integers(3, 16), rng.uniform(25, 60)) if heap else (rng.integers(1, 4) + touching, 70)
         places = rng.normal((WIDTH / 2, HEIGHT / 2), (1.3 * spread, spread), (count, 2))
         shadow, size = (rng.uniform(0, 0.5), rng.uniform(1.5, 9), rng.normal(0, 4, 2)), rng.uniform(50, 110)
-        places, sizes = places[places[:, 1].argsort()], size * rng.uniform(0.55, 1.35, count) * (1 if heap else 1.3)
+        places, sizes = (
+            places[places[:, 1].argsort()],
+            size * rng.uniform(0.55, 1.35, count) * (1 if heap or touching else 1.3),
+        )
         if heap and rng.random() < 0.5:
             places, sizes = _stacks(rng, size)
         built = rng.choice([0.2, 0.9, 0.9, 0.9]) if heap else 0.2
         for place, side in zip(places, sizes, strict=True):
             sprite = scaled(thing(rng, self.cut_outs, self.packets, built), side)
+            if touching and not heap:
+                place = _beside(rng, scene.labels, sprite)
             there, part = overlap(scene.labels, sprite, place)
             covered = sprite[part][..., 3] > 127
-            if covered.any() and (heap or (scene.labels[there] == TABLE).all()):
+            if covered.any() and (heap or touching or (scene.labels[there] == TABLE).all()):
                 _shade(scene.picture, sprite, place, *shadow)
                 lay(scene.picture, sprite, place)
                 scene.labels[there][covered] = scene.labels.max() + 1
@@ -63,6 +68,17 @@ class Stock:
 
 def things_in(scene: Scene) -> list[int]:
     return [int(i) for i in np.flatnonzero(np.bincount(scene.labels.ravel()) > 120) if i > TABLE]
+
+
+def _beside(rng: Generator, labels: Picture, sprite: Picture) -> np.ndarray:
+    """A place out from the middle of the table, at which the sprite only just touches what lies there."""
+    place, angle, leeway = np.array([WIDTH / 2, HEIGHT / 2]), rng.uniform(0, 2 * np.pi), rng.uniform(0.002, 0.05)
+    solid = sprite[..., 3] > 127
+    while True:
+        there, part = overlap(labels, sprite, (place[0], place[1]))
+        if np.count_nonzero(solid[part] & (labels[there] > TABLE)) <= leeway * np.count_nonzero(solid):
+            return place
+        place = place + 3 * np.array([np.cos(angle), np.sin(angle)])
 
 
 def _stacks(rng: Generator, size: float) -> tuple[np.ndarray, np.ndarray]:
