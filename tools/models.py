@@ -3,7 +3,7 @@
 import hashlib
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,21 +36,25 @@ def build(encoder: Encoder, checkpoint: Path) -> bytes:
     """The int8 graph where this processor computes it well, else the slower float one."""
     _tell(f"Building {encoder.name}")
     weights = _Weights(checkpoint)
-    exact, fast = encoder.build(weights, False), encoder.build(weights, True)
-    if (found := agreement(encoder, exact, fast)) >= LEAST_AGREEMENT:
+    exact = _probed(encoder, encoder.build(weights, False))  # the graph is not kept, for a robot's memory is small
+    fast = encoder.build(weights, True)
+    if (found := agreement(exact, _probed(encoder, fast))) >= LEAST_AGREEMENT:
         return fast
     _tell(f"int8 is inexact on this processor (agreement {found:.2f}), so {encoder.name} stays in float and is slower")
-    return exact
+    return encoder.build(weights, False)
 
 
-def agreement(encoder: Encoder, first: bytes, second: bytes) -> float:
-    """The mean cosine between two graphs' output vectors on the encoder's probe, for the output that fares worst."""
-    outputs = [open_graph(graph, threads=1).run(None, encoder.probe()) for graph in (first, second)]
+def agreement(first: Sequence[Any], second: Sequence[Any]) -> float:
+    """The mean cosine between two graphs' output vectors, for the output that fares worst."""
     cosines = [
         np.mean(np.vecdot(a, b) / (np.linalg.norm(a, axis=-1) * np.linalg.norm(b, axis=-1)))
-        for a, b in zip(*outputs, strict=True)
+        for a, b in zip(first, second, strict=True)
     ]
     return float(np.min(cosines))
+
+
+def _probed(encoder: Encoder, graph: bytes) -> Sequence[Any]:
+    return open_graph(graph, threads=1).run(None, encoder.probe())
 
 
 class _Weights(Mapping[str, NDArray[Any]]):

@@ -34,7 +34,7 @@ class Graph:
     def __init__(self, heads: int, epsilon: float, int8: bool) -> None:
         self._heads, self._epsilon, self._int8 = heads, epsilon, int8
         self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
+        self._constants: dict[str, Array] = {}
 
     def op(self, kind: str, *inputs: str | Array, domain: str = "", **attributes: Any) -> str:
         result = f"n{len(self._nodes)}"
@@ -77,12 +77,15 @@ class Graph:
             "encoder",
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in inputs.items()],
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-            self._constants,
         )
         opsets = [helper.make_opsetid("", 19), helper.make_opsetid(_CONTRIB, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        # The weights go in last and one by one, since each helper copies all that it is given.
+        for name in list(self._constants):
+            model.graph.initializer.append(numpy_helper.from_array(self._constants.pop(name), name))
+        return model.SerializeToString()
 
     def _constant(self, array: Array) -> str:
         name = f"c{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        self._constants[name] = np.ascontiguousarray(array)
         return name
