@@ -45,7 +45,7 @@ class FeatureCache:
         self._store.beat()
         if sound is None and (recording := lesson.sound()) is not None:
             with suppress(Refused):  # another matcher took this recording for a word; the lesson stays
-                sound = self._learner.matcher.describe(recording)
+                sound = self._learner.matcher.describe_taught(recording)
         return Described(self._learner.engine.describe(lesson.sighting()) if look is None else look, sound)
 
     def write(self, database: sqlite3.Connection, lesson: int, described: Described) -> None:

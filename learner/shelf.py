@@ -1,4 +1,4 @@
-"""A vector for each lesson, kept in one block so that all are compared at once."""
+"""A vector for each lesson, kept in one block of bytes so that all are compared at once."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _FIRST_ROWS = 64
+_AT_ONCE = 256  # rows that are turned into floats together, few enough to stay in the cache
 
 
 class Shelf:
@@ -15,16 +16,26 @@ class Shelf:
         self.lessons: dict[int, list[int]] = {}  # of each word, oldest first
         self.word_of: dict[int, int] = {}
         self._rows: dict[int, int] = {}
-        self._vectors = np.empty((_FIRST_ROWS, width), np.float32)
+        self._bytes = np.empty((_FIRST_ROWS, width), np.int8)
+        self._scales = np.empty(_FIRST_ROWS, np.float32)
         self._labels = np.empty((_FIRST_ROWS, 2), np.int64)  # each row's lesson and word
         self._index: tuple[NDArray[np.int64], NDArray[np.int64]] | None = None
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    @property
-    def vectors(self) -> NDArray[np.float32]:
-        return self._vectors[: len(self)]
+    def vectors(self, rows: Any) -> NDArray[np.float32]:
+        return self._bytes[rows] * self._scales[rows, None]
+
+    def products(self, vector: NDArray[Any]) -> NDArray[np.float32]:
+        """Of every row with the vector."""
+        found = [self._bytes[rows].astype(np.float32) @ vector for rows in self._blocks()]
+        return np.concatenate(found) * self._scales[: len(self)]
+
+    def total(self, weights: NDArray[Any]) -> NDArray[np.float32]:
+        """The weighted sum of the rows."""
+        scaled = weights.astype(np.float32) * self._scales[: len(self)]
+        return np.sum([scaled[rows] @ self._bytes[rows].astype(np.float32) for rows in self._blocks()], axis=0)
 
     @property
     def index(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -38,9 +49,11 @@ class Shelf:
 
     def add(self, lesson: int, word: int, vector: NDArray[Any]) -> None:
         row = len(self)
-        if row == len(self._vectors):
-            self._vectors, self._labels = (_doubled(block) for block in (self._vectors, self._labels))
-        self._vectors[row], self._labels[row] = vector, (lesson, word)
+        if row == len(self._bytes):
+            self._bytes, self._scales, self._labels = (_doubled(b) for b in (self._bytes, self._scales, self._labels))
+        vector = vector.astype(np.float32)
+        self._scales[row] = scale = float(np.abs(vector).max()) / 127 or 1
+        self._bytes[row], self._labels[row] = np.rint(vector / scale), (lesson, word)
         self._rows[lesson], self.word_of[lesson], self._index = row, word, None
         self.lessons.setdefault(word, []).append(lesson)
         self.lessons[word].sort()
@@ -48,7 +61,8 @@ class Shelf:
     def drop(self, lesson: int) -> None:
         row, word, last = self._rows.pop(lesson), self.word_of.pop(lesson), len(self)
         if row != last:
-            self._vectors[row], self._labels[row] = self._vectors[last], self._labels[last]
+            for block in (self._bytes, self._scales, self._labels):
+                block[row] = block[last]
             self._rows[int(self._labels[row, 0])] = row
         self.lessons[word].remove(lesson)
         if not self.lessons[word]:
@@ -61,6 +75,9 @@ class Shelf:
         best = np.full(len(words), -np.inf, np.float32)
         np.maximum.at(best, places, likeness)
         return best
+
+    def _blocks(self) -> list[slice]:
+        return [slice(start, min(start + _AT_ONCE, len(self))) for start in range(0, len(self), _AT_ONCE)]
 
 
 def _doubled(block: NDArray[Any]) -> NDArray[Any]:

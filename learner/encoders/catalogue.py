@@ -1,6 +1,6 @@
 """Every pretrained encoder that the default engine and matcher need."""
 
 from .dinov2 import DINOV2
-from .whisper import WHISPER
+from .whisper import BASE, SMALL
 
-ENCODERS = (DINOV2, WHISPER)
+ENCODERS = (DINOV2, BASE, SMALL)

@@ -1,5 +1,6 @@
-"""The speech encoder, Whisper's (Radford et al. 2022): a spectrogram in, some layers' outputs for every 20 ms out."""
+"""The speech encoders, Whisper's (Radford et al. 2022): a spectrogram in, some layers' outputs for every 20 ms out."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,12 @@ from ..hearing.mel import BANDS, SILENCE, log_mel
 from ..percepts import RATE, Sound
 from .models import Encoder, Models
 
-LAYERS = (3, 4, 5)  # those whose outputs tell words apart best, counted from 0
 _LEAD = 3  # frames of silence either side of the sound
 
 
-def layers(models: Models, sound: Sound) -> NDArray[np.float32]:
-    """Frames by the outputs of LAYERS, side by side."""
-    return models.session(WHISPER).run(["layers"], _inputs(sound))[0][0, _LEAD:-_LEAD]
+def layers(models: Models, encoder: Encoder, sound: Sound) -> NDArray[np.float32]:
+    """Frames by the outputs of its chosen layers, side by side."""
+    return models.session(encoder).run(["layers"], _inputs(sound))[0][0, _LEAD:-_LEAD]
 
 
 def _inputs(sound: Sound) -> dict[str, NDArray[Any]]:
@@ -34,16 +34,24 @@ def _probe() -> dict[str, NDArray[Any]]:
     return _inputs((0.1 * buzz * np.sin(np.pi * time)).astype(np.float32))
 
 
-def _build(weights: Any, int8: bool) -> bytes:
+def _build(chosen: tuple[int, ...], weights: Any, int8: bool) -> bytes:
     from .whisper_graph import build  # here, so that the daemon never loads onnx
 
-    return build(weights, int8, LAYERS, _probe()["mel"])
+    return build(weights, int8, chosen, _probe()["mel"])
 
 
-WHISPER = Encoder(
+# The layers are those whose outputs tell words apart best, counted from 0.
+BASE = Encoder(
     name="whisper-base-1",
     repository="openai/whisper-base",
     sha256="07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
-    build=_build,
+    build=partial(_build, (3, 4, 5)),
+    probe=_probe,
+)
+SMALL = Encoder(
+    name="whisper-small-1",
+    repository="openai/whisper-small",
+    sha256="1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
+    build=partial(_build, (7, 8, 9)),
     probe=_probe,
 )

@@ -54,7 +54,7 @@ class Remarks:
                 word = utterance
             if len(word) > LONGEST_NAME_S * RATE:
                 return Remark("talk", word, began_at)
-            features = self._matcher.describe(word)
+            features = self._matcher.describe_quickly(word)
             if last and began_at - last[2] < AGAIN_S and self._matcher.evidence(features, [last[0]]) > SAME:
                 kind, began_at = "twice", last[1].began_at
         if max(self._matcher.evidence(features, own) for own in self._replies) > REPLY and not is_taught(word):
@@ -67,7 +67,7 @@ class Remarks:
         halves = split_utterance(utterance)
         if len(halves) == 2 and max(map(len, halves)) <= LONGEST_NAME_S * RATE:
             with suppress(Refused):
-                first, second = (self._matcher.describe(isolate_word(half)) for half in halves)
+                first, second = (self._matcher.describe_quickly(isolate_word(half)) for half in halves)
                 if self._matcher.evidence(first, [second]) > SAME:
                     return halves[1], second
         return None
@@ -75,6 +75,9 @@ class Remarks:
     @cached_property
     def _replies(self) -> list[list[Features]]:
         return [
-            [self._matcher.describe(isolate_word(read_sound(path.read_bytes()))) for path in sorted(folder.iterdir())]
+            [
+                self._matcher.describe_quickly(isolate_word(read_sound(path.read_bytes())))
+                for path in sorted(folder.iterdir())
+            ]
             for folder in sorted(REPLIES.iterdir())
         ]

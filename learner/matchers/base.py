@@ -42,6 +42,10 @@ class Grouping(Protocol):
 class Matcher(Memory[Sound]):
     """Learns how each word sounds. It is given recordings that are already trimmed to the word."""
 
+    def describe_taught(self, sound: Sound) -> Features:
+        """Describe a stored lesson's recording again. It was once taken for a word, so that is not judged anew."""
+        return self.describe(sound)
+
     @abstractmethod
     def file(self, features: Features, sight: Ranking | None, rejected: int | None) -> Filing:
         """Choose a word for a recording that is about to be learned, changing nothing.

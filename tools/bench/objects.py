@@ -1,27 +1,25 @@
 """Naming turned things from few lessons, refusing unknown ones, and meaning what `confidence` says."""
 
-from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...learner.engines.default import DefaultEngine
-from ...learner.memory import Features, Memory, Ranking
+from ...learner.memory import Features, Ranking
 from ...learner.percepts import Sighting
 from ..evaluate import measures
 from ..evaluate.material import Pictures
-from ..evaluate.measures import Answer
 from ..evaluate.progress import bar
-from ..evaluate.splits import Example, Split, few_lessons, half_unknown, shuffled
+from ..evaluate.splits import Example, few_lessons, half_unknown
 from ..folders import PICTURES, by_name
+from .confidence import confidence
 from .labelled import thirds
 from .picture_peers import PEERS
 from .report import Report, Trial
 
 ROUNDS = 5
-QUESTIONS = 8000  # for each size of vocabulary, at least
-KNOWN = (1, 5, 25, 75, 125, 150)
+SPARE = "pear"  # of eth80: with a 151st kind, 150 words can be known and one kind still be unknown
 
 
 class Replayed(DefaultEngine):
@@ -63,34 +61,11 @@ def run(trial: Trial) -> list[Report]:
             parts = rounds, [[answer for answer in answers if answer.truth in untuned] for answers in rounds]
             row += [100 * float(np.mean(list(map(measure, part)))) for part in parts]
         named.rows.append([title, *row])
-    return [named, _confidence(partial(Replayed, trial.setup), _examples(ours), trial.quick)]
+    spare = by_name(trial.data / "objects/eth80", PICTURES)[SPARE][:: 25 if trial.quick else 5][:17]
+    examples = _examples(ours) + _examples(Pictures({SPARE: spare}, Replayed(trial.setup), turned=True))
+    return [named, confidence(partial(Replayed, trial.setup), examples, trial.quick)]
 
 
 def _examples(pictures: Pictures) -> list[Example]:
     files = [(name, path) for name, paths in pictures.files.items() for path in paths]
     return [Example(name, pictures.features(path), path.name) for name, path in bar("objects", "pictures", files)]
-
-
-def _confidence(make: Callable[[], Memory[Any]], examples: list[Example], quick: bool) -> Report:
-    columns = ["Words known", "Unknown among the questions, %", "Calibration error, %", "Unknown refused, %"]
-    report = Report("Confidence, from 3 lessons a word", [*columns, "Known named, %"])
-    for count in KNOWN[:1] if quick else KNOWN:
-        answers: list[Answer] = []
-        for split in _vocabularies(examples, count):
-            answers += measures.examine(make, [split])[0]
-            if quick or len(answers) >= QUESTIONS:
-                break
-        unknown = measures.share(not answer.taught for answer in answers) or 0.0
-        error, right = measures.calibration_error(answers), measures.named_right(answers)
-        refused = 100 * measures.unknowns_refused(answers) if unknown else "none asked"
-        report.rows.append([count, 100 * unknown, 100 * error, refused, 100 * right])
-    return report
-
-
-def _vocabularies(examples: list[Example], count: int) -> Iterator[Split]:
-    """Each time `count` names are taught, and as many unknown things are asked about as known, if there are so many."""
-    rng = np.random.default_rng(count)
-    while True:
-        known = set(shuffled(sorted({example.name for example in examples}), rng)[:count])
-        taught, asked = few_lessons([example for example in examples if example.name in known], 3, rng)
-        yield taught, asked + shuffled((e for e in examples if e.name not in known), rng)[: len(asked)]

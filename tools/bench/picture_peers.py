@@ -48,7 +48,7 @@ class Peer(Engine):
         self._shelf.drop(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        return Ranking.of(self._shelf.index[0], self._shelf.best(self._shelf.vectors @ features), known=True)
+        return Ranking.of(self._shelf.index[0], self._shelf.best(self._shelf.products(features)), known=True)
 
     def _embed(self, batch: Any) -> Any:
         raise NotImplementedError
@@ -68,7 +68,7 @@ class Dino(Peer):
     def rank(self, features: Features) -> Ranking:
         shelf = self._shelf
         if self._means[0] != (state := hash(tuple(shelf.word_of))):
-            sums = np.array([shelf.vectors[shelf.rows(shelf.lessons[word])].sum(axis=0) for word in shelf.index[0]])
+            sums = np.array([shelf.vectors(shelf.rows(shelf.lessons[word])).sum(axis=0) for word in shelf.index[0]])
             self._means = state, sums / np.linalg.norm(sums, axis=1, keepdims=True)
         return Ranking.of(shelf.index[0], self._means[1] @ features, known=True)
 

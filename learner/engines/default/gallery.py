@@ -13,11 +13,14 @@ SHAPE = 2 * WIDTH
 SHORTLIST = 12  # words that are judged by more than their nearest lesson
 NEAREST = 16  # lessons of each
 
-# Likeness is a cosine. Evidence is the log odds for a word against an unrelated one.
-FOCUS = 4.0  # how much a word's nearer lessons outweigh its others, so that it can cover unlike things
+# Likeness is a cosine. Evidence is the log odds for a word against the likest of the others.
+FOCUS = (3, 6), (0.0, 4.0)  # with more lessons, the nearer outweigh the others, so that a word can cover unlike things
+CHANCE = 0.15  # how much of the likeness to a word's nearest lesson alone is put down to chance
 FEW = 0.12  # how much further from a word's only lesson its things lie than from the middle of many
-UNLIKE, WIDEST = 0.55, 0.12  # a word that has needed many lessons less alike than this reaches further, by up to this
+# A word reaches further if its lessons are unlike, and less far if they are alike, until they show one object.
+REACH = (0.28, 0.48, 0.65, 0.8, 0.9), (0.08, 0.0, -0.08, -0.1, 0.0)
 SLOPE, EVEN = 18.0, 0.28  # evidence for each unit of likeness, and the likeness that says nothing
+WITNESS = 1.6, -2.0  # the slope and zero of the evidence against one other word, as hearing needs it
 SAME_THING = 0.75  # above this, a lesson shows the very object, and outweighs any resemblance to a kind
 BLUR = (0.86, 0.94, 0.96, 1.0)  # the share of its likeness that a look has reached at each stage of study
 COMMON = 0.9, 6  # at most this much of what all words share is set aside; half of that with this many words
@@ -71,7 +74,7 @@ class Gallery:
         centre, lengths = self._centred()
         shape -= centre
         shape /= np.linalg.norm(shape) * BLUR[stage]
-        likeness = (self._shelf.vectors @ shape - centre @ shape) / lengths
+        likeness = (self._shelf.products(shape) - centre @ shape) / lengths
         words, nearest = self._shelf.index[0], self._shelf.best(likeness)
         short = np.argsort(-nearest, kind="stable")[:SHORTLIST]
         matches = Match(*map(np.array, zip(*(self._match(int(words[i]), likeness, tints) for i in short), strict=True)))
@@ -90,7 +93,8 @@ class Gallery:
         fits = odds / (1 + odds @ shares)
         sureness = float(close[best]) - _line(len(words))
         lead = float(close[best] - np.delete(evidence, short[twins]).max(initial=-np.inf))
-        return Verdict(Ranking.of(words, fits * shares, sureness > 0, evidence, fits), lead, sureness)
+        witness = WITNESS[0] * (evidence - WITNESS[1])
+        return Verdict(Ranking.of(words, fits * shares, sureness > 0, witness, fits), lead, sureness)
 
     def _match(self, word: int, likeness: Vector, tints: Vector) -> Match:
         centre, lengths = self._centred()
@@ -98,14 +102,14 @@ class Gallery:
         rows = np.array(self._shelf.rows(lessons))
         order = np.argsort(-likeness[rows], kind="stable")[:NEAREST]
         rows, colours = rows[order], np.array([self._colours[lessons[i]] for i in order], np.float32)
-        shapes = (self._shelf.vectors[rows] - centre) / lengths[rows, None]
-        weights = np.exp(FOCUS * (likeness[rows] - likeness[rows[0]]))
+        shapes = (self._shelf.vectors(rows) - centre) / lengths[rows, None]
+        weights = np.exp(np.interp(len(rows), *FOCUS) * (likeness[rows] - likeness[rows[0]]))
         length = np.linalg.norm(middle := weights @ shapes)
-        whole = max(weights @ likeness[rows] / length, likeness[rows[0]])
+        whole = max(weights @ likeness[rows] / length, likeness[rows[0]] - CHANCE)
         whole += (1 - whole) * FEW * max(1 / len(rows) - 1 / 3, 0)
-        if (count := len(rows)) > 3:
+        if (count := len(rows)) > 2:
             kinship = (np.square(shapes.sum(axis=0)).sum() - count) / (count * (count - 1))
-            whole += (1 - whole) * np.clip((UNLIKE - kinship) / 2, 0, WIDEST)
+            whole += np.interp(kinship, *REACH)
         overlap = (colours @ tints).max()
         return Match(whole, middle / length, overlap, lessons[order[0]], likeness[rows[0]], shapes[0], colours[0])
 
@@ -114,8 +118,8 @@ class Gallery:
         if self._centring is None:
             words, places = self._shelf.index
             share = COMMON[0] * (len(words) - 1) / (len(words) - 1 + COMMON[1])
-            centre = (share / len(words) / np.bincount(places)[places]).astype(np.float32) @ self._shelf.vectors
-            self._centring = centre, np.sqrt(1 - 2 * (self._shelf.vectors @ centre) + centre @ centre)
+            centre = self._shelf.total(share / len(words) / np.bincount(places)[places])
+            self._centring = centre, np.sqrt(1 - 2 * self._shelf.products(centre) + centre @ centre)
         return self._centring
 
 
@@ -134,7 +138,7 @@ def _twins(matches: Match, best: int) -> Vector:
 
 def _unknown(words: int) -> float:
     """The log odds of a thing never taught against one taught word. The more is known, the less is left unknown."""
-    return float(0.3 + 0.37 * np.log(words))
+    return min(0.3 + 0.3 * float(np.log(words)), 1.35)
 
 
 def _line(words: int) -> float:

@@ -1,14 +1,10 @@
 """From Whisper's frames to ours, which keep what was said and drop who said it, and where."""
 
 from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from safetensors.numpy import load_file
 
-WEIGHTS = Path(__file__).with_name("head.safetensors")
 DEPTH = 64  # numbers in a frame
 _OUTLIER = 15  # a few of Whisper's numbers are huge, in a few frames
 
@@ -20,11 +16,6 @@ class Heard(NamedTuple):
     salience: Any  # how much each frame counts; they sum to 1
     bias: Any  # added to the log odds of every match, since some recordings resemble everything
     wordness: Any  # the log odds that it is speech
-
-
-@cache
-def fitted() -> Mapping[str, Any]:
-    return {name: array.astype(np.float32) for name, array in load_file(WEIGHTS).items()}
 
 
 def reduced(layers: Any, weights: Mapping[str, Any]) -> Any:

@@ -1,42 +1,47 @@
 """The default word matcher."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from ...encoders import whisper
 from ...hearing.word import not_a_word
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sound
 from ..base import Filing, Grouping, Matcher, Move
 from . import odds
-from .head import fitted
+from .ears import EARS, KEEN, QUICK
 from .recordings import Recordings
 from .regrouping import regroup
-from .sounds import packed, scores
+from .sounds import scores
 
-LEAST_WORDNESS = -1.2
+PLAINLY_SPEECH, LEAST_WORDNESS = 2.0, -2.0  # log odds: of the quick ear alone, and of the two
+ENOUGH = 2.5, 3.0  # the quick ear answers alone with this lead, and this evidence or enough to know the word
 UNSURE = 3.0  # a word is mentioned if its evidence comes this near to that of the choice
 CLEAR = 1.5
 TYPICAL_AMONG = 8  # the latest recordings
 
 
 class DefaultMatcher(Matcher):
-    version = "whisper-base-2"
+    version = "whisper-base-small-1"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self._recordings = Recordings()
 
     def warm_up(self) -> None:
-        self.setup.models.session(whisper.WHISPER)
-        fitted()
+        for ear in EARS:
+            ear.warm_up(self.setup.models)
 
     def describe(self, percept: Sound) -> Features:
-        features, wordness = packed(whisper.layers(self.setup.models, percept), fitted())
-        if wordness < LEAST_WORDNESS:
-            raise not_a_word("only a sound such as a cough or a knock")
-        return features
+        *_, both = self._listening(percept)
+        return both
+
+    def describe_taught(self, sound: Sound) -> Features:
+        return np.hstack([ear.listen(self.setup.models, sound)[0] for ear in EARS])
+
+    def describe_quickly(self, sound: Sound) -> Features:
+        """Enough for `evidence`, and not enough to learn from."""
+        return next(self._listening(sound))[:, :1]
 
     def learn(self, lesson: int, word: int, features: Features) -> None:
         self._recordings.add(lesson, word, features)
@@ -45,11 +50,10 @@ class DefaultMatcher(Matcher):
         self._recordings.drop(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        if not self._recordings.features:
-            return Ranking()
-        words, evidence = self._recordings.weigh(features)
-        chances = np.exp(evidence - odds.to_know(len(words)))
-        return Ranking.of(words, chances / (1 + chances.sum()), bool(chances.max() > 1), evidence)
+        return self._decide([features[:, :1], features])
+
+    def recognise(self, percept: Sound) -> Ranking:
+        return self._decide(self._listening(percept))
 
     def file(self, features: Features, sight: Ranking | None, rejected: int | None) -> Filing:
         if not self._recordings.features:
@@ -75,3 +79,24 @@ class DefaultMatcher(Matcher):
         recent = lessons[-TYPICAL_AMONG:]
         table = self._recordings.table(recent, recent)
         return recent[int((table.sum(axis=1) - table.diagonal()).argmax())]
+
+    def _listening(self, sound: Sound) -> Iterator[Features]:
+        """What the quick ear hears, if it is sure that this is speech; then what both do, once that is asked for."""
+        quick, wordness = QUICK.listen(self.setup.models, sound)
+        if wordness > PLAINLY_SPEECH:
+            yield quick
+        keen, second = KEEN.listen(self.setup.models, sound)
+        if wordness <= PLAINLY_SPEECH and (wordness + second) / 2 < LEAST_WORDNESS:
+            raise not_a_word("only a sound such as a cough or a knock")
+        yield np.hstack([quick, keen])
+
+    def _decide(self, hearings: Iterable[Features]) -> Ranking:
+        for features in hearings:
+            if not self._recordings.features:
+                return Ranking()
+            words, evidence = self._recordings.weigh(features)
+            needed, (second, best) = odds.to_know(len(words)), np.sort(np.append(evidence, -np.inf))[-2:]
+            if best - second > ENOUGH[0] and best > min(ENOUGH[1], needed + CLEAR):
+                break
+        chances = np.exp(evidence - needed)
+        return Ranking.of(words, chances / (1 + chances.sum()), bool(chances.max() > 1), evidence)

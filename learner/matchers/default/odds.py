@@ -1,30 +1,39 @@
-"""From scores to log odds: that recordings are one word, and that a word is old or new."""
+"""Log odds: that recordings are one word, and that a word is old or new."""
 
 import numpy as np
 
 from ...memory import Ranking
 from .warp import Array
 
-SLOPE, EVEN = 0.95, 11.3  # evidence for each unit of score, and the score that says nothing
 JOIN = (1.7, 0.7)  # the evidence needed to join the only word, and how it rises with the log of their number
 SIGHT = (-2.3, 6.0)  # the most that the object's look may count, against a word and for it
 PLAUSIBLE = 0.0  # below this evidence of sound, no look can speak for a word: one thing may have two names
+NEAREST = (4, 16), (PLAUSIBLE, -2.5)  # but less will do for the word that sounds nearest, the more words it beats
 
 
 def evidence(scores: Array) -> float:
     """The log odds that two groups of recordings are one word: the mean of the odds of all their pairs."""
-    return float(np.log(np.exp(SLOPE * (scores - EVEN)).mean()))
+    return float(np.log(np.exp(scores).mean()))
 
 
 def witnessed(heard: Array, words: Array, sight: Ranking | None) -> Array:
     """The evidence of sound for each word, with that of the object's look, which can tip a close call and no more."""
     if sight is None or len(sight.words) < len(words):
         return heard
-    # An engine that gives only chances is a weaker witness.
-    seen = np.log(sight.scores * len(sight.words) + 1e-3) / 2 if sight.evidence is None else sight.evidence
+    plausible = (heard > PLAUSIBLE) | ((heard == heard.max()) & (heard > least(len(words))))
+    return heard + seen(words, sight).clip(SIGHT[0], np.where(plausible, SIGHT[1], 0))
+
+
+def seen(words: Array, sight: Ranking) -> Array:
+    """The evidence of a look for each word. An engine that gives only chances is a weaker witness."""
+    evidence = np.log(sight.scores * len(sight.words) + 1e-3) / 2 if sight.evidence is None else sight.evidence
     order = sight.words.argsort()
-    seen = seen[order[np.searchsorted(sight.words, words, sorter=order).clip(max=len(order) - 1)]]
-    return heard + seen.clip(SIGHT[0], np.where(heard > PLAUSIBLE, SIGHT[1], 0))
+    return evidence[order[np.searchsorted(sight.words, words, sorter=order).clip(max=len(order) - 1)]]
+
+
+def least(words: int) -> float:
+    """The least evidence of sound on which a recording can join the word that it sounds most like."""
+    return float(np.interp(words, *NEAREST))
 
 
 def to_join(words: int) -> float:

@@ -10,7 +10,7 @@ from . import odds
 from .sounds import SUMMARY, scores, summary
 from .warp import Array
 
-SHORTLIST = 10  # words whose recordings are warped
+SHORTLIST = {1: 10, 2: 20}  # words whose recordings are warped, by the number of ears
 NEAREST = 4  # recordings of each
 UNLIKELY = -12.0  # the evidence for a word that is not even shortlisted
 
@@ -31,12 +31,12 @@ class Recordings:
     def weigh(self, features: Features, without: int | None = None) -> tuple[Array, Array]:
         """Every word, and the evidence of sound for each. The lesson `without` is left out."""
         shelf = self.shelf
-        words, rough = shelf.index[0], shelf.vectors @ summary(features)
+        words, rough = shelf.index[0], shelf.products(summary(features))
         if without is not None:
             rough[shelf.rows([without])] = -np.inf
         best = shelf.best(rough)
         nearest = {}
-        for place in np.argsort(-best, kind="stable")[:SHORTLIST].tolist():
+        for place in np.argsort(-best, kind="stable")[: SHORTLIST[features.shape[1]]].tolist():
             if lessons := [lesson for lesson in shelf.lessons[int(words[place])] if lesson != without]:
                 nearest[place] = [lessons[i] for i in np.argsort(-rough[shelf.rows(lessons)])[:NEAREST]]
         evidence = UNLIKELY + best.clip(-1).astype(np.float64)

@@ -16,7 +16,7 @@ RELUCTANCE = 1.0  # the evidence by which another word must be better, so that n
 def regroup(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator[Move]:
     shelf = recordings.shelf
     words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
-    near = [int(words[i]) for i in np.argsort(-evidence)[: NEIGHBOURS + 1] if evidence[i] > odds.PLAUSIBLE]
+    near = [int(words[i]) for i in np.argsort(-evidence)[: NEIGHBOURS + 1] if evidence[i] > odds.least(len(words))]
     for other in near:
         home = shelf.word_of[lesson]
         if other != home and other in shelf.lessons and _are_one(recordings, home, other, grouping):
@@ -40,14 +40,22 @@ def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -
     if any(grouping.rejected(lesson) == rival for word, rival in pairs for lesson in lessons[word]):
         return False
     fewer, more = min(pairs, key=lambda pair: len(lessons[pair[0]]))
-    table = recordings.table(lessons[fewer][-RECENT:], lessons[more][-RECENT:])
+    recent = lessons[fewer][-RECENT:]
+    table = recordings.table(recent, lessons[more][-RECENT:])
     heard = np.mean([odds.evidence(row) for row in table])
     # Most lessons of both must agree, or one stray lesson would join two words.
-    if min(heard, np.quantile([odds.evidence(column) for column in table.T], 0.4)) < odds.PLAUSIBLE:
+    if min(heard, np.quantile([odds.evidence(column) for column in table.T], 0.4)) < odds.least(len(lessons)):
         return False
-    sights = map(grouping.sight, lessons[fewer][-RECENT:])
-    evidence = np.mean([odds.witnessed(np.array([heard]), np.array([more]), sight) for sight in sights])
-    return bool(evidence > odds.to_join(len(lessons)) + RELUCTANCE / 2)
+    if heard < odds.PLAUSIBLE and not all(_nearest(recordings, lesson) in (one, other) for lesson in recent):
+        return False
+    # Several objects say more than one, though not each as much again.
+    seen = np.sum([odds.seen(np.array([more]), grouping.sight(lesson)) for lesson in recent]) / len(recent) ** 0.5
+    return bool(heard + np.clip(seen, *odds.SIGHT) > odds.to_join(len(lessons)) + RELUCTANCE / 2)
+
+
+def _nearest(recordings: Recordings, lesson: int) -> int:
+    words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
+    return int(words[evidence.argmax()])
 
 
 def _refile(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator[Move]:

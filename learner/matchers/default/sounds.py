@@ -1,4 +1,7 @@
-"""A recording as it is kept, and how alike two are."""
+"""A recording as it is kept, and how alike two are.
+
+It is kept as frames by ears by bytes. The quick ear comes first, and a question that it settles has no other.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,41 +16,54 @@ PLAIN = 112  # numbers in a frame from the linear view, after the network's
 PLAIN_SHARE = 0.6
 BIAS = 1.2  # what the head's bias counts for in a score
 PARTS = 5
-SUMMARY = PARTS * DEPTH
+SUMMARY = 2 * PARTS * DEPTH
+SHARES = {1: (1.0,), 2: (0.35, 0.65)}  # what each ear counts for, by the number that have listened
+SLOPE, EVEN = 0.95, 11.3  # evidence for each unit of score, and the score that says nothing
 
-_FRAME_STEP, _BIAS_STEP = 1 / 300, 1 / 24  # of the bytes that are kept
+_STEP, _BIAS_STEP = 1 / 38, 1 / 24  # a frame's numbers have 16 levels, so that two fit in a byte
+_PAIRS = ((np.stack(np.divmod(np.arange(256), 16), axis=1) - 7.5) * _STEP).astype(np.float32)
 _MIDDLES = (np.arange(PARTS, dtype=np.float32)[:, None] + 0.5) / PARTS
 
 
 def packed(layers: Array, weights: Mapping[str, Any]) -> tuple[Features, float]:
-    """A row of bytes for each frame, ending in its salience and the recording's bias; and the log odds of speech."""
+    """One ear's frames, each ending in its salience and the recording's bias; and the log odds of speech."""
     x = reduced(layers, weights)[None]
     heard = head(x, np.ones(x.shape[:2], np.float32), weights)
     plain = smoothed(x)[0] @ weights["plain"] + weights["plain_bias"]
     plain *= PLAIN_SHARE**0.5 / np.linalg.norm(plain, axis=1, keepdims=True)
-    frames = np.hstack([heard.frames[0] * (1 - PLAIN_SHARE) ** 0.5, plain]) / _FRAME_STEP
+    levels = np.floor(np.hstack([heard.frames[0] * (1 - PLAIN_SHARE) ** 0.5, plain]) / _STEP + 8).clip(0, 15)
     salience = 8 + 119 * heard.salience[0] / heard.salience.max()
-    rows = np.column_stack([frames, salience, np.repeat(heard.bias / _BIAS_STEP, len(frames))])
-    return np.rint(rows).clip(-127, 127).astype(np.int8), float(heard.wordness[0])
+    bias = np.repeat(128 + heard.bias / _BIAS_STEP, len(levels))
+    rows = np.column_stack([16 * levels[:, ::2] + levels[:, 1::2], salience, bias])
+    return np.rint(rows).clip(0, 255).astype(np.uint8)[:, None], float(heard.wordness[0])
 
 
 def summary(features: Features) -> Array:
     """The word in a few equal parts, as one unit vector: enough to pick the recordings that are worth warping."""
-    salience = features[:, -2].astype(np.float32)
+    salience = features[:, 0, -2].astype(np.float32)
     ends = salience.cumsum()
     nearness = np.exp(-((1.3 * PARTS * ((ends - salience / 2) / ends[-1] - _MIDDLES)) ** 2))
-    parts = ((nearness * salience) @ features[:, :DEPTH]).ravel()
-    return parts / (np.linalg.norm(parts) + 1e-6)
+    parts = ((nearness * salience) @ _numbers(features[..., : DEPTH // 2]).swapaxes(0, 1)).ravel()
+    whole = np.zeros(SUMMARY, np.float32)
+    whole[: len(parts)] = parts / (np.linalg.norm(parts) + 1e-6)
+    return whole
 
 
 def scores(one: Features, others: Sequence[Features]) -> Array:
-    """Twenty times the mean cosine between frames along the best alignment, with the recordings' biases."""
-    rows, lengths = one.astype(np.float32), np.array([len(other) for other in others])
-    stack = np.zeros((lengths.max(), len(others), rows.shape[1]), np.float32)
+    """The log odds that each other is the same word, from the mean cosine between frames along the best alignment."""
+    ears, lengths = one.shape[1], np.array([len(other) for other in others])
+    shares = np.array(SHARES[ears], np.float32)
+    stack = np.zeros((lengths.max(), len(others), *one.shape[1:]), np.uint8)
     for place, other in enumerate(others):
-        stack[: len(other), place] = other
-    cosines = (rows[:, :-2] * _FRAME_STEP**2) @ stack.reshape(-1, rows.shape[1])[:, :-2].T
-    down, across = (salience / salience.sum(axis=0) for salience in (rows[:, -2, None], stack[..., -2]))
+        stack[: len(other), place] = other[:, :ears]
+    rows = (_numbers(one[..., :-2]) * shares[:, None]).reshape(len(one), -1)
+    cosines = rows @ _numbers(stack[..., :-2]).reshape(-1, rows.shape[1]).T
+    down, across = (s / s.sum(axis=0) for s in (one[:, None, :, -2] @ shares, stack[..., -2] @ shares))
     totals = cheapest(1 - cosines.reshape(len(rows), *across.shape), down, across)
     likeness = 1 - totals[-1, lengths - 1, np.arange(len(others))] / 2
-    return 20 * likeness + BIAS * _BIAS_STEP * (rows[0, -1] + stack[0, :, -1])
+    biases = one[0, :, -1] @ shares + stack[0, ..., -1] @ shares - 256
+    return SLOPE * (20 * likeness + BIAS * _BIAS_STEP * biases - EVEN)
+
+
+def _numbers(pairs: Array) -> Array:
+    return _PAIRS.take(pairs, axis=0).reshape(*pairs.shape[:-1], -1)

@@ -48,6 +48,15 @@ def test_a_word_covers_unlike_looks(robot):
     assert [robot.ask(thing).answer for thing in ("horse", "fork", "ball", "key", "star")] == [1, 1, 1, 2, None]
 
 
+def test_lessons_of_one_object_reach_as_far_together_as_one_does(robot):
+    robot.teach(1, "cup", variant=0)
+    other = robot.engine.describe(robot.see("cup", variant=1))
+    before = robot.engine.rank(other).confidence
+    for _ in range(2):
+        robot.teach(1, "cup", variant=0)
+    assert robot.engine.rank(other).confidence > before - 0.05
+
+
 def test_the_newest_name_of_a_thing_is_its_answer_and_the_older_still_finds_it(robot):
     for word in (1, 1, 1, 2):
         robot.teach(word, "boy")

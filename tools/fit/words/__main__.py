@@ -1,10 +1,10 @@
-"""Takes about 20 minutes on one core. The work folder needs 3 GB, and keeps the encoded clips for another run."""
+"""Takes about 45 minutes on one core. The work folder needs 6 GB, and keeps the encoded clips for another run."""
 
 import sys
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from safetensors.numpy import save_file
@@ -12,8 +12,9 @@ from scipy.optimize import minimize
 from tqdm import tqdm
 
 from ....learner.encoders.models import Models
-from ....learner.matchers.default.head import WEIGHTS
+from ....learner.matchers.default.ears import EARS, Ear, fitted
 from ....learner.matchers.default.sounds import packed, scores
+from ....learner.memory import Features
 from ...evaluate.splits import grouped
 from .batches import Batches, reduction
 from .corpus import Clip, gather
@@ -30,10 +31,9 @@ def calibration(same: np.ndarray, other: np.ndarray) -> np.ndarray:
     return minimize(cost, (1, 0)).x
 
 
-def report(clips: Sequence[Clip], weights: dict[str, Any]) -> None:
-    """How words that the head has never met fare. The matcher's constants are read off these figures."""
-    heard = {clip: packed(clip.layers.astype(np.float32), weights) for clip in clips}
-    for name, own in grouped((clip for clip in clips if clip.real), lambda clip: clip.group).items():
+def report(heard: dict[Clip, tuple[Features, float]]) -> None:
+    """How words that the heads have never met fare. The matcher's constants are read off these figures."""
+    for name, own in grouped((clip for clip in heard if clip.real), lambda clip: clip.group).items():
         for title, some in (("clean", [c for c in own if c.clean]), ("spoiled", [c for c in own if not c.clean][::3])):
             features = [heard[clip][0] for clip in some]
             table = np.array([scores(one, features) for one in features])
@@ -44,23 +44,37 @@ def report(clips: Sequence[Clip], weights: dict[str, Any]) -> None:
                 f"{name}, {title}: {np.mean(beaten**39):.1%} right among 40;",
                 f"same word {np.percentile(same, (5, 25, 50)).round(1)},",
                 f"other words {np.percentile(table[other], (50, 99, 99.9)).round(1)};",
-                f"slope and even score {calibration(same, table[other]).round(2)}",
+                f"true slope and even score {calibration(same, table[other]).round(2)}",
             )
     for title, speech, shares in (("words", True, (0.3, 1, 3)), ("other sounds", False, (90, 95, 99))):
-        odds = [heard[clip][1] for clip in clips if bool(clip.word) == speech]
+        odds = [wordness for clip, (_, wordness) in heard.items() if bool(clip.word) == speech]
         print(f"wordness of {title} at {shares}%: {np.percentile(odds, shares).round(1)}", flush=True)
 
 
-def main(data: Path, work: Path) -> None:
-    clips = gather(data, work, Models())
-    held_out, taught = ([clip for clip in clips if clip.held_out == out] for out in (True, False))
+def fit(ear: Ear, clips: Sequence[Clip]) -> None:
+    taught = [replace(clip, layers=own_layers(ear, clip)) for clip in clips if not clip.held_out]
     fixed = reduction(taught)
     batches = Batches(taught, fixed)
     (found,) = deque(tqdm(train(batches, STEPS), total=STEPS, mininterval=20), maxlen=1)
     weights = fixed | {name: np.asarray(array) for name, array in found.items()}
     weights |= discriminant(batches, weights)
-    save_file({name: np.ascontiguousarray(array, np.float16) for name, array in weights.items()}, WEIGHTS)
-    report(held_out, weights)
+    save_file({name: np.ascontiguousarray(array, np.float16) for name, array in weights.items()}, ear.weights)
+
+
+def own_layers(ear: Ear, clip: Clip) -> np.ndarray:
+    return clip.layers[:, sum(other.width for other in EARS[: EARS.index(ear)]) :][:, : ear.width]
+
+
+def heard_by(ears: Sequence[Ear], clip: Clip) -> tuple[Features, float]:
+    frames, odds = zip(*(packed(own_layers(e, clip).astype(np.float32), fitted(e.weights)) for e in ears), strict=True)
+    return np.hstack(frames), float(np.mean(odds))
+
+
+def main(data: Path, work: Path) -> None:
+    clips = gather(data, work, Models())
+    for count, ear in enumerate(EARS, 1):
+        fit(ear, clips)
+        report({clip: heard_by(EARS[:count], clip) for clip in clips if clip.held_out})
 
 
 if __name__ == "__main__":

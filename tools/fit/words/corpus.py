@@ -1,4 +1,4 @@
-"""The clips that the head is fitted on, encoded once and kept in a work folder."""
+"""The clips that the heads are fitted on, encoded once and kept in a work folder."""
 
 import json
 import zlib
@@ -16,6 +16,7 @@ from ....learner.encoders import whisper
 from ....learner.encoders.models import Models
 from ....learner.errors import Refused
 from ....learner.hearing.word import isolate_word
+from ....learner.matchers.default.ears import EARS
 from ....learner.media import read_sound
 from ....learner.percepts import Sound
 from ...folders import SOUNDS, by_name
@@ -36,7 +37,7 @@ class Clip:
     word: str  # empty for a sound that is no word
     speaker: str
     clean: bool
-    layers: NDArray[np.float16]
+    layers: NDArray[np.float16]  # of each ear, side by side
 
     @property
     def real(self) -> bool:
@@ -81,7 +82,8 @@ def _encode(takes: Iterable[Take], stem: Path, models: Models) -> None:
     with stem.with_suffix(".f16").open("wb") as file:
         for *labels, sound in takes:
             with suppress(Refused):
-                layers = whisper.layers(models, isolate_word(sound))
+                word = isolate_word(sound)
+                layers = np.hstack([whisper.layers(models, ear.encoder, word) for ear in EARS])
                 file.write(layers.astype(np.float16).tobytes())
                 index.append([*labels, len(layers)])
     stem.with_suffix(".json").write_text(json.dumps(index))
