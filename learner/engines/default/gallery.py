@@ -138,9 +138,9 @@ def _twins(matches: Match, best: int) -> Vector:
 
 def _unknown(words: int) -> float:
     """The log odds of a thing never taught against one taught word. The more is known, the less is left unknown."""
-    return min(0.3 + 0.3 * float(np.log(words)), 1.35)
+    return min(0.3 + 0.3 * float(np.log(words)), 1.1)
 
 
 def _line(words: int) -> float:
     """The evidence that the best of this many unrelated words seldom reaches."""
-    return float(np.interp(np.log(words), np.log([1, 40, 75, 150, 10_000]), [0.8, 2.45, 3.1, 3.5, 5.6]))
+    return float(np.interp(np.log(words), np.log([1, 40, 75, 150, 10_000]), [0.8, 2.45, 3.1, 3.6, 5.6]))
