@@ -1,6 +1,7 @@
 """Filing spoken lessons under words with no typed names, when every lesson of a word is in another voice."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +19,20 @@ VOICES = 4
 ROUNDS = 10
 
 Lesson = tuple[str, Features | None, Features | None]  # the true word, the look and the sound; None was refused
+Things = Callable[[list[list[Path]]], Iterable[list[Path]]]  # from the categories' pictures to each word's
+
+
+def kinds(categories: list[list[Path]]) -> Iterable[list[Path]]:
+    return categories
+
+
+AWKWARD: dict[str, Things] = {
+    "two words for each thing": lambda categories: (paths[:1] * VOICES for paths in categories for _ in range(2)),
+    "each word for unlike things": lambda categories: (
+        [paths[start % len(paths)] for paths in (2 * categories)[start : start + VOICES]]
+        for start in range(len(categories))
+    ),
+}
 
 
 def run(trial: Trial) -> list[Report]:
@@ -27,9 +42,12 @@ def run(trial: Trial) -> list[Report]:
     for name in SETS:
         recordings = Recordings(word_files(trial, name), learner.matcher)
         words = list(recordings.files)
-        for title, chosen in ((name, words), (f"{name}, last two thirds", list(thirds(words)[1]))):
+        trials = [(name, words, kinds), (f"{name}, last two thirds", list(thirds(words)[1]), kinds)]
+        if name == "arabic40":
+            trials += [(f"{name}, {title}", words, things) for title, things in AWKWARD.items()]
+        for title, chosen, things in trials:
             runs = [
-                list(_lessons(chosen, recordings, pictures, np.random.default_rng(seed)))
+                list(_lessons(chosen, recordings, pictures, things, np.random.default_rng(seed)))
                 for seed in range(1 if trial.quick else ROUNDS)
             ]
             right, merged = 100 * np.array([teach(trial.setup, lessons) for lessons in runs]).T
@@ -52,11 +70,11 @@ def teach(setup: Setup, lessons: list[Lesson]) -> tuple[float, float]:
 
 
 def _lessons(
-    words: list[str], recordings: Recordings, pictures: Pictures, rng: np.random.Generator
+    words: list[str], recordings: Recordings, pictures: Pictures, choose: Things, rng: np.random.Generator
 ) -> Iterator[Lesson]:
-    """Each word names a category chosen at random. The lessons come in any order."""
+    """The categories are dealt at random, and the lessons come in any order."""
     paired = []
-    for word, things in zip(words, shuffled(pictures.files.values(), rng), strict=False):
+    for word, things in zip(words, choose(shuffled(pictures.files.values(), rng)), strict=False):
         voices = shuffled(grouped(shuffled(recordings.files[word], rng), source_of).values(), rng)
         paired += [
             (word, thing, takes[0]) for thing, takes in zip(shuffled(things, rng)[:VOICES], voices, strict=False)

@@ -48,7 +48,7 @@ def run(trial: Trial) -> list[Report]:
         sounds = [paths[-1 - i // 10].read_bytes() for i, paths in enumerate(stock.takes(trial)[:10] * 3)][:repeats]
         reports = [
             _asking(trial, small.client, frames),
-            _hearing(trial, daemons["1,000 recordings"].client, sounds[:8]),
+            _hearing(trial, daemons["1,000 recordings"].client, repeats),
             _growth(small.client, large.client, frames, sounds),
         ]
         assert large.process
@@ -100,7 +100,7 @@ def _filmed(photo: Path, seed: int) -> bytes:
     return media.jpeg(on_table(np.asarray(cv2.imread(str(photo))), seed))
 
 
-def _hearing(trial: Trial, robot: Client, sounds: list[bytes]) -> Report:
+def _hearing(trial: Trial, robot: Client, repeats: int) -> Report:
     jobs: dict[str, Callable[[bytes], Any]] = {"showtell `hear`": robot.hear}
     if trial.peers:
         peer = LocalWake(trial.setup)
@@ -109,7 +109,16 @@ def _hearing(trial: Trial, robot: Client, sounds: list[bytes]) -> Report:
             recording = robot.fetch(f"/v1/lessons/{word['example']}/recording")
             peer.learn(word["example"], word["id"], peer.describe(media.read_sound(recording)))
         jobs["local-wake"] = lambda sound: peer.recognise(isolate_word(media.read_sound(sound)))
-    return Report("A word among 1,000 recordings", ["", "ms"], [list(row) for row in by_turns(jobs, sounds).items()])
+    takes, rng = stock.takes(trial), np.random.default_rng(0)
+    studio = [paths for paths in takes if paths[0].parents[1].name == "english150"]
+    asked = {
+        title: [media.read_sound(paths[-1].read_bytes()) for paths in some[:repeats]]
+        for title, some in (("arabic40", takes), ("english150", studio))
+    }
+    asked["arabic40 in white noise"] = [s + rng.normal(0, s.std() / 10**0.5, len(s)) for s in asked["arabic40"]]
+    columns = [by_turns(jobs, map(media.flac, sounds)) for sounds in asked.values()]
+    rows: list[list[str | float]] = [[name, *(column[name] for column in columns)] for name in jobs]
+    return Report("A word among 1,000 recordings, by another speaker, ms", ["", *asked], rows)
 
 
 def _growth(small: Client, large: Client, frames: list[bytes], sounds: list[bytes]) -> Report:

@@ -13,14 +13,15 @@ SHAPE = 2 * WIDTH
 SHORTLIST = 12  # words that are judged by more than their nearest lesson
 NEAREST = 16  # lessons of each
 
-# Likeness is a cosine. Evidence is the log odds for a word against the likest of the others.
+# Likeness is a cosine. Evidence is the log odds for a word against an unrelated one.
 FOCUS = (3, 6), (0.0, 4.0)  # with more lessons, the nearer outweigh the others, so that a word can cover unlike things
 CHANCE = 0.15  # how much of the likeness to a word's nearest lesson alone is put down to chance
 FEW = 0.12  # how much further from a word's only lesson its things lie than from the middle of many
 # A word reaches further if its lessons are unlike, and less far if they are alike, until they show one object.
 REACH = (0.28, 0.48, 0.65, 0.8, 0.9), (0.08, 0.0, -0.08, -0.1, 0.0)
 SLOPE, EVEN = 18.0, 0.28  # evidence for each unit of likeness, and the likeness that says nothing
-WITNESS = 1.6, -2.0  # the slope and zero of the evidence against one other word, as hearing needs it
+WITNESS = 1.6, -2.0  # the slope and zero of the evidence that hearing is given, which must hold for weak matches too
+RIVALRY = 2.0  # a lead over another word says this much more than the same lead over the unknown
 SAME_THING = 0.75  # above this, a lesson shows the very object, and outweighs any resemblance to a kind
 BLUR = (0.86, 0.94, 0.96, 1.0)  # the share of its likeness that a look has reached at each stage of study
 COMMON = 0.9, 6  # at most this much of what all words share is set aside; half of that with this many words
@@ -89,8 +90,9 @@ class Gallery:
             shares[short[twins]] = (1 - NEWER_NAME) / (count - 1)
             shares[short[np.where(twins, matches.lesson, 0).argmax()]] = NEWER_NAME
 
-        odds = np.exp(evidence - _unknown(len(words)), dtype=np.float64)
-        fits = odds / (1 + odds @ shares)
+        odds = np.exp(RIVALRY * evidence.astype(np.float64))
+        total = odds @ shares
+        fits = odds / total / (1 + np.exp(_unknown(len(words))) * total ** (-1 / RIVALRY))
         sureness = float(close[best]) - _line(len(words))
         lead = float(close[best] - np.delete(evidence, short[twins]).max(initial=-np.inf))
         witness = WITNESS[0] * (evidence - WITNESS[1])
@@ -138,7 +140,7 @@ def _twins(matches: Match, best: int) -> Vector:
 
 def _unknown(words: int) -> float:
     """The log odds of a thing never taught against one taught word. The more is known, the less is left unknown."""
-    return min(0.3 + 0.3 * float(np.log(words)), 1.1)
+    return float(0.3 + 0.29 * np.log(words))
 
 
 def _line(words: int) -> float:

@@ -14,7 +14,7 @@ from .recordings import Recordings
 from .regrouping import regroup
 from .sounds import scores
 
-PLAINLY_SPEECH, LEAST_WORDNESS = 2.0, -2.0  # log odds: of the quick ear alone, and of the two
+PLAINLY_SPEECH, LEAST_WORDNESS = 2.0, -1.2  # log odds: of the quick ear alone, and of the two
 ENOUGH = 2.5, 3.0  # the quick ear answers alone with this lead, and this evidence or enough to know the word
 UNSURE = 3.0  # a word is mentioned if its evidence comes this near to that of the choice
 CLEAR = 1.5

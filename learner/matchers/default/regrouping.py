@@ -46,16 +46,16 @@ def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -
     # Most lessons of both must agree, or one stray lesson would join two words.
     if min(heard, np.quantile([odds.evidence(column) for column in table.T], 0.4)) < odds.least(len(lessons)):
         return False
-    if heard < odds.PLAUSIBLE and not all(_nearest(recordings, lesson) in (one, other) for lesson in recent):
+    if heard < odds.PLAUSIBLE and any(_nearest_other(recordings, lesson) != more for lesson in recent):
         return False
     # Several objects say more than one, though not each as much again.
     seen = np.sum([odds.seen(np.array([more]), grouping.sight(lesson)) for lesson in recent]) / len(recent) ** 0.5
     return bool(heard + np.clip(seen, *odds.SIGHT) > odds.to_join(len(lessons)) + RELUCTANCE / 2)
 
 
-def _nearest(recordings: Recordings, lesson: int) -> int:
+def _nearest_other(recordings: Recordings, lesson: int) -> int:
     words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
-    return int(words[evidence.argmax()])
+    return int(words[np.where(words == recordings.shelf.word_of[lesson], -np.inf, evidence).argmax()])
 
 
 def _refile(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator[Move]:
