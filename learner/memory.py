@@ -33,7 +33,7 @@ class Ranking:
     scores: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # each word's chance; sum at most 1
     known: bool = False  # False is "I don't know"
     evidence: NDArray[np.float64] | None = None  # log odds for each word against an unrelated one, where known
-    fits: NDArray[np.float64] | None = None  # as `scores`, but two names for one thing do not share their chance
+    fits: NDArray[np.float64] | None = None  # for finding by name: two names for one thing do not share their chance
 
     @classmethod
     def of(

@@ -42,6 +42,7 @@ def run(trial: Trial) -> list[Report]:
     for name in SETS:
         recordings = Recordings(word_files(trial, name), learner.matcher)
         words = list(recordings.files)
+        trials: list[tuple[str, list[str], Things]]
         trials = [(name, words, kinds), (f"{name}, last two thirds", list(thirds(words)[1]), kinds)]
         if name == "arabic40":
             trials += [(f"{name}, {title}", words, things) for title, things in AWKWARD.items()]
@@ -74,7 +75,7 @@ def _lessons(
 ) -> Iterator[Lesson]:
     """The categories are dealt at random, and the lessons come in any order."""
     paired = []
-    for word, things in zip(words, choose(shuffled(pictures.files.values(), rng)), strict=False):
+    for word, things in zip(shuffled(words, rng), choose(shuffled(pictures.files.values(), rng)), strict=False):
         voices = shuffled(grouped(shuffled(recordings.files[word], rng), source_of).values(), rng)
         paired += [
             (word, thing, takes[0]) for thing, takes in zip(shuffled(things, rng)[:VOICES], voices, strict=False)

@@ -115,7 +115,9 @@ def _hearing(trial: Trial, robot: Client, repeats: int) -> Report:
         title: [media.read_sound(paths[-1].read_bytes()) for paths in some[:repeats]]
         for title, some in (("arabic40", takes), ("english150", studio))
     }
-    asked["arabic40 in white noise"] = [s + rng.normal(0, s.std() / 10**0.5, len(s)) for s in asked["arabic40"]]
+    asked["arabic40 in white noise"] = [
+        sound + rng.standard_normal(len(sound), np.float32) * sound.std() / 10**0.5 for sound in asked["arabic40"]
+    ]
     columns = [by_turns(jobs, map(media.flac, sounds)) for sounds in asked.values()]
     rows: list[list[str | float]] = [[name, *(column[name] for column in columns)] for name in jobs]
     return Report("A word among 1,000 recordings, by another speaker, ms", ["", *asked], rows)

@@ -90,13 +90,14 @@ class Gallery:
             shares[short[twins]] = (1 - NEWER_NAME) / (count - 1)
             shares[short[np.where(twins, matches.lesson, 0).argmax()]] = NEWER_NAME
 
-        odds = np.exp(RIVALRY * evidence.astype(np.float64))
-        total = odds @ shares
-        fits = odds / total / (1 + np.exp(_unknown(len(words))) * total ** (-1 / RIVALRY))
+        odds = np.exp(evidence - _unknown(len(words)), dtype=np.float64)
+        fits = odds / (1 + odds @ shares)  # a thing that is asked for by name is allowed to be the runner-up
+        rivals = shares * odds**RIVALRY
+        chances = rivals / rivals.sum() / (1 + rivals.sum() ** (-1 / RIVALRY))
         sureness = float(close[best]) - _line(len(words))
         lead = float(close[best] - np.delete(evidence, short[twins]).max(initial=-np.inf))
         witness = WITNESS[0] * (evidence - WITNESS[1])
-        return Verdict(Ranking.of(words, fits * shares, sureness > 0, witness, fits), lead, sureness)
+        return Verdict(Ranking.of(words, chances, sureness > 0, witness, fits), lead, sureness)
 
     def _match(self, word: int, likeness: Vector, tints: Vector) -> Match:
         centre, lengths = self._centred()

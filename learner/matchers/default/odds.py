@@ -43,4 +43,4 @@ def to_join(words: int) -> float:
 
 def to_know(words: int) -> float:
     """The log odds that a word which is only being heard was never taught, against its being one given word."""
-    return float(0.6 * np.log(words))
+    return float(0.48 * np.log(words))
