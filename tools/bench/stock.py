@@ -36,7 +36,9 @@ def fill(trial: Trial, folder: Path, words: int, each: int) -> None:
     store.open()
     vocabulary = Vocabulary(store, Learner(trial.setup), Events())
     pictures, recordings = everyday(trial), Recordings({}, vocabulary.learner.matcher)
-    spoken = (paths[0] for paths in itertools.cycle(takes(trial)) if recordings.features(paths[0]) is not None)
+    # The words run out a little short, so the last come round again: the first are those that are asked about.
+    firsts = [paths[0] for paths in takes(trial)]
+    spoken = (path for path in itertools.cycle(firsts + firsts[::-1]) if recordings.features(path) is not None)
     with vocabulary.changing("teach") as edit:
         for number, (thing, take) in enumerate(
             zip(bar("filling", "words", things(trial, words)), spoken, strict=False)
