@@ -154,10 +154,9 @@ class Mind:
             store.create()
         store.open()
         self.reports = recovery.reports(store.folder)
-        if first and store.path.stat().st_size < VERIFY_FIRST_BYTES:
+        small = store.path.stat().st_size < VERIFY_FIRST_BYTES
+        if first and small:
             store.verify()
-        elif first:
-            self.snapshots.check_soon()
         with suppress(Refused):
             purge.finish(store, self.snapshots)
             store.drop_unfiled()
@@ -170,6 +169,8 @@ class Mind:
             message = f"showtell is rebuilding its features: {done} of {total} lessons are done; wait"
             self._announce("rebuilding", Refused("rebuilding", message), quiet=done % 100 != 0)
         self.vocabulary = vocabulary
+        if first and not small:  # only now, or it would slow the loading
+            self.snapshots.check_soon()
         with suppress(AttributeError):  # only glibc has it, and only glibc keeps all that loading has freed
             ctypes.CDLL(None).malloc_trim(0)
 

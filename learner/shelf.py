@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -51,9 +52,10 @@ class Shelf:
         row = len(self)
         if row == len(self._bytes):
             self._bytes, self._scales, self._labels = (_doubled(b) for b in (self._bytes, self._scales, self._labels))
-        vector = vector.astype(np.float32)
-        self._scales[row] = scale = float(np.abs(vector).max()) / 127 or 1
-        self._bytes[row], self._labels[row] = np.rint(vector / scale), (lesson, word)
+        vector = np.asarray(vector, np.float32)
+        self._scales[row] = scale = cv2.norm(vector, cv2.NORM_INF) / 127 or 1
+        self._bytes[row] = np.rint(vector * (1 / scale))
+        self._labels[row, 0], self._labels[row, 1] = lesson, word
         self._rows[lesson], self.word_of[lesson], self._index = row, word, None
         self.lessons.setdefault(word, []).append(lesson)
         self.lessons[word].sort()

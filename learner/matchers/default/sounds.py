@@ -22,7 +22,9 @@ SLOPE, EVEN = 0.95, 11.3  # evidence for each unit of score, and the score that 
 
 _STEP, _BIAS_STEP = 1 / 38, 1 / 24  # a frame's numbers have 16 levels, so that two fit in a byte
 _PAIRS = ((np.stack(np.divmod(np.arange(256), 16), axis=1) - 7.5) * _STEP).astype(np.float32)
-_MIDDLES = (np.arange(PARTS, dtype=np.float32)[:, None] + 0.5) / PARTS
+_PLACES = 4096  # through a word, at which each part's weight is worked out beforehand
+_OFFSETS = (np.arange(_PLACES) + 0.5) / _PLACES * PARTS - np.arange(PARTS)[:, None] - 0.5
+_NEARNESS = np.exp(-((1.3 * _OFFSETS) ** 2), dtype=np.float32)
 
 
 def packed(layers: Array, weights: Mapping[str, Any]) -> tuple[Features, float]:
@@ -40,12 +42,12 @@ def packed(layers: Array, weights: Mapping[str, Any]) -> tuple[Features, float]:
 
 def summary(features: Features) -> Array:
     """The word in a few equal parts, as one unit vector: enough to pick the recordings that are worth warping."""
-    salience = features[:, 0, -2].astype(np.float32)
-    ends = salience.cumsum()
-    nearness = np.exp(-((1.3 * PARTS * ((ends - salience / 2) / ends[-1] - _MIDDLES)) ** 2))
-    parts = ((nearness * salience) @ _numbers(features[..., : DEPTH // 2]).swapaxes(0, 1)).ravel()
+    salience = features[:, 0, -2]
+    ends = np.add.accumulate(salience, dtype=np.intp)
+    weights = _NEARNESS.take((2 * ends - salience) * (_PLACES // 2) // ends[-1], axis=1) * salience
+    parts = (weights @ _numbers(features[..., : DEPTH // 2].swapaxes(0, 1))).ravel()
     whole = np.zeros(SUMMARY, np.float32)
-    whole[: len(parts)] = parts / (np.linalg.norm(parts) + 1e-6)
+    whole[: len(parts)] = parts * (float(parts @ parts) + 1e-12) ** -0.5
     return whole
 
 
