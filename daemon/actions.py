@@ -15,10 +15,10 @@ from ..learner.percepts import Point, Sound
 from . import replies
 from .caller import Caller
 from .eyes import Seen, View
+from .lessons import records
+from .lessons.vocabulary import Vocabulary
 from .overlay import draw_answers
 from .questions import Claim, Questions
-from .store import records
-from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from .robot import Robot

@@ -13,10 +13,10 @@ from ..learner.memory import Ranking
 from ..learner.percepts import Box, Picture, Point, Sighting, Table
 from . import replies
 from .devices import Devices
+from .lessons.vocabulary import Vocabulary
 from .mind import Mind
 from .recent import Recent
 from .table import read_table, write_table
-from .vocabulary import Vocabulary
 
 JUST_NOW_S = 120  # for this long, a thing counts as just put down
 MOST_OBJECTS = 64

@@ -19,10 +19,10 @@ from ..learner.memory import Setup
 from . import files, replies
 from .config import Config
 from .events import Events
-from .store import purge, recovery, schema
-from .store.snapshots import Snapshot, Snapshots
-from .store.store import Store
-from .vocabulary import Vocabulary
+from .lessons import purge, recovery, schema
+from .lessons.snapshots import Snapshot, Snapshots
+from .lessons.store import Store
+from .lessons.vocabulary import Vocabulary
 from .worker import Worker
 
 log = logging.getLogger(__name__)

@@ -20,8 +20,8 @@ from ..learner.errors import Refused
 from ..learner.memory import Features
 from ..learner.registry import make_engine
 from .caller import Caller
+from .lessons.vocabulary import Vocabulary
 from .mind import Mind
-from .vocabulary import Vocabulary
 
 SLICE_S = 0.005
 TRIAL_S = 10.0  # of the processor, for learning the lessons, and again for holding them out

@@ -17,9 +17,9 @@ from ..learner.errors import Refused
 from ..learner.percepts import RATE
 from .devices import Devices
 from .floor import Floor
+from .lessons.schema import Damaged
+from .lessons.store import Store
 from .replies import Word
-from .store.schema import Damaged
-from .store.store import Store
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from ...hal.device import DeviceError
 from ...learner.errors import Refused
-from ..store import schema
+from ..lessons import schema
 
 log = logging.getLogger(__name__)
 

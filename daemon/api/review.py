@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from ...learner.memory import Features
 from .. import replies
+from ..lessons.vocabulary import Vocabulary
 from ..review import Findings, Record, Reviewer
-from ..vocabulary import Vocabulary
 from .bodies import TheCaller, TheRobot
 
 router = APIRouter(prefix="/v1/review")

@@ -7,10 +7,10 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, StreamingResponse
 
 from .. import replies
-from ..archive.exporting import export_archive
-from ..archive.format import MOST_BYTES
-from ..archive.importing import import_archive, one_at_a_time, require_room
 from ..checkup import Checkup, examine
+from ..lessons.archive.exporting import export_archive
+from ..lessons.archive.format import MOST_BYTES
+from ..lessons.archive.importing import import_archive, one_at_a_time, require_room
 from ..mind import describe_snapshot
 from .bodies import Body, TheRobot
 from .guard import chunks

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Response
 
 from ...learner.errors import Refused
-from .. import mending, replies
+from .. import replies
+from ..lessons import edits, records
+from ..lessons.vocabulary import Vocabulary
 from ..robot import Robot
-from ..store import records
-from ..vocabulary import Vocabulary
 from .bodies import Body, Id, TheRobot, WithWord
 
 router = APIRouter(prefix="/v1")
@@ -42,14 +42,14 @@ def words(robot: TheRobot) -> replies.Words:
 
 @router.post("/rename")
 def rename(body: Rename, robot: TheRobot) -> replies.Changed:
-    return robot.mind.run(lambda known: mending.rename(known, known.resolve(body.name, body.word), body.new_name))
+    return robot.mind.run(lambda known: edits.rename(known, known.resolve(body.name, body.word), body.new_name))
 
 
 @router.post("/merge")
 def merge(body: Merge, robot: TheRobot) -> replies.Changed:
     def job(known: Vocabulary) -> replies.Changed:
         word, into = known.resolve(body.name, body.word), known.resolve(body.into_name, body.into_word)
-        return mending.merge(known, robot.mind.snapshots, word, into)
+        return edits.merge(known, robot.mind.snapshots, word, into)
 
     return robot.mind.run(job)
 
@@ -57,24 +57,24 @@ def merge(body: Merge, robot: TheRobot) -> replies.Changed:
 @router.post("/move")
 def move(body: Move, robot: TheRobot) -> replies.Changed:
     _exactly_one("a name, a word's id or new_word", body.name, body.word, body.new_word or None)
-    return robot.mind.run(lambda known: mending.move(known, body.lesson, body.name, body.word))
+    return robot.mind.run(lambda known: edits.move(known, body.lesson, body.name, body.word))
 
 
 @router.post("/forget")
 def forget(body: Forget, robot: TheRobot) -> replies.Changed:
     _exactly_one("a name, a word's id or a lesson's id", body.name, body.word, body.lesson)
-    action = mending.erase if body.purge else mending.forget
+    action = edits.erase if body.purge else edits.forget
     return robot.mind.run(lambda known: action(known, robot.mind.snapshots, body.name, body.word, body.lesson))
 
 
 @router.post("/undo")
 def undo(body: Body, robot: TheRobot) -> replies.Changed:
-    return robot.mind.run(lambda known: mending.undo(known, robot.mind.snapshots))
+    return robot.mind.run(lambda known: edits.undo(known, robot.mind.snapshots))
 
 
 @router.get("/lessons/{lesson}")
 def lesson_info(lesson: LessonId, robot: TheRobot) -> replies.LessonInfo:
-    return robot.mind.run(lambda known: mending.lesson_info(known, lesson))
+    return robot.mind.run(lambda known: edits.lesson_info(known, lesson))
 
 
 @router.get("/lessons/{lesson}/picture", response_class=Response, responses={200: {"content": {"image/png": {}}}})

@@ -12,7 +12,7 @@ from .. import replies
 from ..actions import Naming
 from ..caller import Caller
 from ..eyes import Seen, View
-from ..vocabulary import Vocabulary
+from ..lessons.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from ..robot import Robot

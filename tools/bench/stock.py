@@ -5,9 +5,9 @@ import uuid
 from pathlib import Path
 
 from ...daemon.events import Events
-from ...daemon.store import records
-from ...daemon.store.store import Store
-from ...daemon.vocabulary import Vocabulary
+from ...daemon.lessons import records
+from ...daemon.lessons.store import Store
+from ...daemon.lessons.vocabulary import Vocabulary
 from ...learner.learner import Described, Learner
 from ...learner.lexicon import PERSON, Entry
 from ..evaluate.material import Recordings

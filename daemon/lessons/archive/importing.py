@@ -9,14 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ...learner.errors import Refused
-from ...learner.learner import Described
-from ...learner.lexicon import Entry
-from .. import replies
-from ..caller import Caller
-from ..mind import Mind
-from ..store import records
-from ..store.snapshots import SPARE_BYTES
+from ....learner.errors import Refused
+from ....learner.learner import Described
+from ....learner.lexicon import Entry
+from ... import replies
+from ...caller import Caller
+from ...mind import Mind
+from .. import records
+from ..snapshots import SPARE_BYTES
 from ..vocabulary import Vocabulary
 from .format import PackedLesson, PackedWord
 from .reading import Archive

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ..learner import names
-from ..learner.errors import Refused
-from ..learner.hearing.phonemes import spell
-from ..learner.learner import Described, Learner
-from ..learner.lexicon import Change
-from ..learner.memory import Ranking
-from . import replies
-from .events import Events
+from ...learner import names
+from ...learner.errors import Refused
+from ...learner.hearing.phonemes import spell
+from ...learner.learner import Described, Learner
+from ...learner.lexicon import Change
+from ...learner.memory import Ranking
+from .. import replies
+from ..events import Events
+from . import records
 from .features import FeatureCache
-from .store import records
-from .store.store import Store
+from .store import Store
 
 log = logging.getLogger(__name__)
 

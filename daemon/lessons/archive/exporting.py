@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..mind import Mind
-from ..store import records
+from ...mind import Mind
+from .. import records
 from .format import FORMAT, MANIFEST, Manifest, PackedLesson, PackedWord
 
 CHUNK_BYTES = 2**20

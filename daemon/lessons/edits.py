@@ -1,12 +1,12 @@
 """What a person decides about the vocabulary. Each runs on the worker, and all but a purge can be undone."""
 
-from ..learner import names
-from ..learner.errors import Refused
-from ..learner.learner import Described
-from ..learner.lexicon import PERSON
-from . import replies
-from .store import purge, records
-from .store.snapshots import Snapshots
+from ...learner import names
+from ...learner.errors import Refused
+from ...learner.learner import Described
+from ...learner.lexicon import PERSON
+from .. import replies
+from . import purge, records
+from .snapshots import Snapshots
 from .vocabulary import Edit, Vocabulary
 
 

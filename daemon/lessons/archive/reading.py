@@ -8,10 +8,10 @@ from typing import IO
 
 from pydantic import ValidationError
 
-from ...learner import media, names
-from ...learner.errors import Refused
-from ...learner.percepts import RATE, Sighting
-from ..store import records
+from ....learner import media, names
+from ....learner.errors import Refused
+from ....learner.percepts import RATE, Sighting
+from .. import records
 from . import format as limits
 from .format import FORMAT, MANIFEST, Manifest, PackedLesson, Versioned
 

@@ -4,11 +4,11 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from ..learner.errors import Refused
-from ..learner.learner import Described, Learner
-from ..learner.memory import Features
-from .store import records, schema
-from .store.store import Store
+from ...learner.errors import Refused
+from ...learner.learner import Described, Learner
+from ...learner.memory import Features
+from . import records, schema
+from .store import Store
 
 BATCH = 20  # lessons described between commits, so that an interrupted rebuild carries on where it was
 

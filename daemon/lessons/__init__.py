@@ -1,0 +1,1 @@
+"""The lessons: the store, its migrations and snapshots, archives, edits and undo."""

@@ -1,1 +1,0 @@
-"""The lessons on disk: SQLite, snapshots, recovery and purging."""
