@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...learner.errors import Refused
 from ...learner.percepts import Point, Sighting
-from ...learner.seeing.shapes import overlap
+from ...learner.vision.shapes import overlap
 from .. import replies
 from ..actions import Naming
 from ..caller import Caller

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from ..memory import Memory
 from ..percepts import Sighting
-from ..seeing.segmenter import Segmenter
+from ..vision.segmenter import Segmenter
 
 
 class Engine(Memory[Sighting]):

@@ -9,7 +9,7 @@ from cv2.typing import MatLike
 
 from ..errors import Refused
 from ..percepts import Mask, Picture, Point, Sighting, Table
-from ..seeing.segmenter import Segmenter
+from ..vision.segmenter import Segmenter
 from .base import Engine
 from .shape import find_edges
 

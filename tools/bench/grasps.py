@@ -10,7 +10,7 @@ import numpy as np
 from ...learner.errors import Refused
 from ...learner.grasp import Grasp, Jaws, grasps
 from ...learner.percepts import Mask, Picture
-from ...learner.seeing.segmenter import Segmenter
+from ...learner.vision.segmenter import Segmenter
 from .report import Report, Trial
 
 # The gripper that the labels imply, in the set's pixels.

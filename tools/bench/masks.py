@@ -9,8 +9,8 @@ import numpy as np
 
 from ...learner.errors import Refused
 from ...learner.percepts import Mask, Picture, Point, Sighting
-from ...learner.seeing.segmenter import Segmenter
-from ...learner.seeing.shapes import overlap
+from ...learner.vision.segmenter import Segmenter
+from ...learner.vision.shapes import overlap
 from .labelled import IGNORED, TABLE, labelled_scenes
 from .report import Report, Trial
 

@@ -17,7 +17,7 @@ from ...learner.engines.default.views import View
 from ...learner.media import jpeg, read_picture
 from ...learner.memory import Setup
 from ...learner.percepts import Sighting
-from ...learner.seeing.segmenter import Segmenter
+from ...learner.vision.segmenter import Segmenter
 from ..bench.conditions import on_table
 from ..bench.labelled import thirds
 from ..evaluate.material import Pictures, angle_of

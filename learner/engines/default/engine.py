@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from ...encoders.dinov2 import DINOV2
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
-from ...seeing.clicks import open_network
+from ...vision.clicks import open_network
 from ..base import Engine
 from ..options import read_options
 from .colours import colours

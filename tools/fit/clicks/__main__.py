@@ -13,7 +13,7 @@ import optax
 from numpy.random import Generator
 from tqdm import trange
 
-from ....learner.seeing.clicks import NETWORK, SIDE, layers
+from ....learner.vision.clicks import NETWORK, SIDE, layers
 from ...bench.labelled import IGNORED, TABLE
 from .network import Exported, Fitted, Weights
 from .scenes import Scene, Stock, things_in

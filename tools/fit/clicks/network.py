@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from ....learner.encoders.transformer import Graph
-from ....learner.seeing.clicks import CHANNELS, SIDE
+from ....learner.vision.clicks import CHANNELS, SIDE
 
 Weights = dict[str, Any]
 

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from ....hal.mock.drawings import DRAWINGS, VARIANTS, draw
 from ....hal.mock.sprites import lay, overlap, scaled, trimmed
 from ....learner.percepts import Picture
-from ....learner.seeing.segmenter import Segmenter
+from ....learner.vision.segmenter import Segmenter
 from ...bench.labelled import IGNORED, TABLE, labelled_scenes, thirds
 from ...folders import PICTURES, by_name
 from .things import colour, recoloured, thing

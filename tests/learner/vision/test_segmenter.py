@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from showtell.hal.mock import DRAWINGS, World
 from showtell.learner.errors import Refused
 from showtell.learner.percepts import Sighting
-from showtell.learner.seeing.segmenter import Segmenter
-from showtell.learner.seeing.shapes import overlap
+from showtell.learner.vision.segmenter import Segmenter
+from showtell.learner.vision.shapes import overlap
 
 
 def click(frame, thing):
