@@ -10,6 +10,7 @@ from showtell.learner.errors import Refused
 from showtell.learner.grasp import Jaws, grasps
 from showtell.tools.bench import grasps as bench
 from showtell.tools.bench.report import Trial
+from support.accuracy import assert_share
 
 JAWS = Jaws(widest=50, room=14, breadth=12)
 
@@ -84,4 +85,5 @@ def test_the_cornell_rule_needs_both_the_angle_and_the_overlap():
 
 def test_most_grasps_on_a_sample_of_cornell_are_right(data, setup):
     (report,) = bench.run(Trial(data, setup, peers=False, quick=True))
-    assert all(row[2] > 50 for row in report.rows)
+    count = sum(row[1] for row in report.rows)
+    assert_share(sum(row[1] * row[2] / 100 for row in report.rows) / count, count, usual=0.83)

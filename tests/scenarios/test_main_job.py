@@ -6,6 +6,7 @@ import pytest
 
 from showtell.learner import media
 from showtell.tools.turning import turn
+from support.accuracy import assert_right
 from support.daemons import lexicon, photo, private_daemon, refused
 
 pytestmark = pytest.mark.xdist_group("main job")
@@ -41,8 +42,7 @@ def test_unseen_objects_get_a_recording_of_the_right_word_after_a_kill(taught):
         for kind, (things, _) in enumerate(kinds)
         for thing in things[3:7]
     ]
-    print(f"right first candidate: {np.mean(right):.1%} of {len(right)}")
-    assert np.mean(right) >= 0.85
+    assert_right(right, usual=0.94)
 
 
 def test_a_fourth_voice_finds_the_right_one_of_five(taught):
@@ -59,8 +59,7 @@ def test_a_fourth_voice_finds_the_right_one_of_five(taught):
             right.append(bool(matches) and np.hypot(*np.subtract(matches[0]["centre"], spot)) < 100)
             if not right[-1]:
                 print("missed", kind, "heard as", found["word"] and kind_of[found["word"]["example"]], len(matches))
-    print(f"found: {np.mean(right):.1%} of {len(right)}")
-    assert np.mean(right) >= 0.9
+    assert_right(right, usual=0.94)
 
 
 def on_the_tool(path):
@@ -76,9 +75,7 @@ def test_tools_in_whole_camera_frames_are_taught_and_asked_by_a_click(data, robo
     for name, frames in tools.items():
         robot.teach(name, image=frames[0], at=on_the_tool(frames[0]))
     asked = [(name, robot.ask(image=f, at=on_the_tool(f))) for name, frames in tools.items() for f in frames[1:]]
-    right = np.mean([reply["candidates"][0]["word"]["name"] == name for name, reply in asked])
-    print(f"tools, from one lesson of each of {len(tools)}: {right:.1%} of {len(asked)}")
-    assert right >= 0.5
+    assert_right([reply["candidates"][0]["word"]["name"] == name for name, reply in asked], usual=0.5)
 
 
 def test_bad_input_names_its_cause_and_changes_nothing(robot):

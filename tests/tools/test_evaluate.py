@@ -8,6 +8,7 @@ import pytest
 from showtell.tools.cli.main import main
 from showtell.tools.evaluate.measures import Answer, calibration_error, filed_right, right_when_refusing
 from showtell.tools.evaluate.protocol import Outcome, Run, follow
+from support.accuracy import assert_share
 from support.daemons import showtell
 
 
@@ -66,8 +67,10 @@ def test_a_report_keeps_names_as_text_and_no_stored_picture_is_asked_about(data,
 def test_spoken_teaching_and_words_and_objects_alone(data, capsys):
     images, words = ("--images", data / "objects/coil17"), ("--words", data / "words/english25")
     assert evaluate(capsys, "protocol", *images, *words, "--categories", 2)["filed_right"] == 1
-    assert evaluate(capsys, "words", *words, "--categories", 3)["ten_folds"] > 0.8
-    assert evaluate(capsys, "objects", *images, "--categories", 4, "--engine", "ensemble")["three_lessons"] > 0.6
+    heard = evaluate(capsys, "words", *words, "--categories", 3)
+    assert_share(heard["ten_folds"], heard["recordings"], usual=1)
+    seen = evaluate(capsys, "objects", *images, "--categories", 4, "--engine", "ensemble")
+    assert_share(seen["three_lessons"], seen["pictures"] - 3 * 4, usual=0.87)
 
 
 def test_a_person_is_walked_through_the_protocol_on_the_running_robot(plain):

@@ -14,6 +14,7 @@ from showtell.learner.matchers.default.warp import cheapest
 from showtell.learner.memory import Ranking, Setup
 from showtell.tools.evaluate.material import Recordings
 from showtell.tools.folders import SOUNDS, by_name
+from support.accuracy import assert_right
 from support.voices import joined, said
 
 
@@ -98,9 +99,9 @@ def test_the_mocks_voices_are_understood_across_speakers(learner):
     for number, name in enumerate(PAPER_NAMES):
         learner.matcher.learn(number, number, lesson(learner, name).sound)
     firsts = [learner.matcher.rank(lesson(learner, name, 1).sound).first for name in PAPER_NAMES]
-    assert np.mean(np.equal(firsts, range(13))) > 0.9
+    assert_right(np.equal(firsts, range(13)), usual=1)
 
 
 def test_coughs_knocks_and_alarms_are_no_words(data, setup):
     sounds = Recordings(by_name(data / "not_words", SOUNDS), DefaultMatcher(setup))
-    assert np.mean([sounds.features(path) is not None for paths in sounds.files.values() for path in paths]) <= 0.05
+    assert_right([sounds.features(path) is None for paths in sounds.files.values() for path in paths], usual=0.98)

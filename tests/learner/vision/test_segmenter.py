@@ -10,6 +10,7 @@ from showtell.learner.errors import Refused
 from showtell.learner.percepts import Sighting
 from showtell.learner.vision.segmenter import Segmenter
 from showtell.learner.vision.shapes import overlap
+from support.accuracy import assert_right
 
 
 def click(frame, thing):
@@ -44,8 +45,7 @@ def test_a_click_parts_things_that_touch():
         frame = world.render()
         assert len(Segmenter().objects(frame)) == 1
         parted += [click(frame, thing) > 0.7 for thing in things]
-    print(f"parted: {np.mean(parted):.0%}")
-    assert np.mean(parted) > 0.5
+    assert_right(parted, usual=0.54)
 
 
 @settings(max_examples=25)
