@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import threading
 import time
 from contextlib import closing
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..hal.device import DeviceError
+from ..hal.threads import RestartingThread
 from ..learner.errors import Refused
 from ..learner.hearing.endpoint import Endpointer
 from ..learner.hearing.remarks import Remark, Remarks
@@ -22,8 +22,6 @@ from .voice import LEARNED
 
 if TYPE_CHECKING:
     from .robot import Robot
-
-log = logging.getLogger(__name__)
 
 JUST_AFTER_S = 10
 PAUSE_S = 0.9  # longer than a pause within a sentence, or between two sayings of a word
@@ -47,7 +45,7 @@ class HandsFree:
         self._on = threading.Event()
         self._since = 0.0  # what was put down before this has been dealt with
         self._offer: _Offer | None = None
-        self._thread = threading.Thread(target=self._listen, name="hands-free", daemon=True)
+        self.thread = RestartingThread("hands-free", self._listen)
         robot.lookout.on_still = self._notice
 
     @property
@@ -55,7 +53,7 @@ class HandsFree:
         return self._on.is_set()
 
     def start(self) -> None:
-        self._thread.start()
+        self.thread.start()
         if self._robot.config.hands_free.on_at_start:
             self._on.set()
 
@@ -90,9 +88,6 @@ class HandsFree:
                 self._ignore(error.message)
             except DeviceError:
                 time.sleep(0.5)  # `status` says what is wrong, and the device reconnects
-            except Exception:
-                log.exception("hands-free mode failed on an utterance, and goes on listening")
-                time.sleep(0.5)
 
     def _next_utterance(self) -> Sound | None:
         robot = self._robot

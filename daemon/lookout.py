@@ -7,6 +7,7 @@ from contextlib import suppress
 import cv2
 
 from ..hal.device import DeviceError
+from ..hal.threads import RestartingThread
 from ..learner.errors import Refused
 from ..learner.percepts import Picture
 from .eyes import Eyes, Seen, View
@@ -23,17 +24,17 @@ class Lookout:
         self.on_still: Callable[[list[Seen], View], None] = lambda *_: None  # called from the lookout's thread
         self._mind, self._eyes, self._distracted = mind, eyes, distracted
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="lookout", daemon=True)
+        self.thread = RestartingThread("lookout", self._watch)
         self._last: Picture | None = None
         self._surveyed: Picture | None = None
 
     def start(self) -> None:
-        self._thread.start()
+        self.thread.start()
 
     def close(self) -> None:
         self._closing.set()
-        if self._thread.is_alive():
-            self._thread.join(3)
+        if self.thread.is_alive():
+            self.thread.join(3)
 
     def settle(self) -> None:
         """Take in the table as it is now, so that what comes next is known to be new."""

@@ -13,6 +13,7 @@ import numpy as np
 from ..hal.audio import Samples
 from ..hal.audio.espeak import synthesise
 from ..hal.device import DeviceError
+from ..hal.threads import RestartingThread
 from ..learner.errors import Refused
 from ..learner.percepts import RATE
 from .devices import Devices
@@ -39,16 +40,16 @@ class Voice:
         self._next: Callable[[], Speech] | None = None
         self._wake = threading.Condition()
         self._closing = False
-        self._thread = threading.Thread(target=self._speak, name="voice", daemon=True)
+        self.thread = RestartingThread("voice", self._speak)
 
     def start(self) -> None:
-        self._thread.start()
+        self.thread.start()
 
     def close(self) -> None:
         self._closing = True
         self.hush()
-        if self._thread.is_alive():
-            self._thread.join(5)
+        if self.thread.is_alive():
+            self.thread.join(5)
 
     def answer(self, word: Word | None) -> None:
         """Play the word's most typical recording, or synthesise its typed name, or signal that there is no answer."""

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
+from .threads import RestartingThread
+
 log = logging.getLogger(__name__)
 
 CHECK_EVERY_S = 0.5
@@ -60,16 +62,16 @@ class Link(Generic[D]):
             self.state = DeviceState(driver, "missing", CONNECTING, "wait a moment")
         self._tried = threading.Event()
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._keep_open, args=(device,), name=kind, daemon=True)
+        self.thread = RestartingThread(kind, self._keep_open)
 
     def start(self) -> None:
         if self.device is not None:
-            self._thread.start()
+            self.thread.start()
 
     def close(self) -> None:
         self._closing.set()
-        if self._thread.is_alive():
-            self._thread.join(3)
+        if self.thread.is_alive():
+            self.thread.join(3)
 
     def require(self) -> D:
         """The open device, or a DeviceError that says why there is none."""
@@ -95,8 +97,8 @@ class Link(Generic[D]):
         if not self._closing.wait(CHECK_EVERY_S):
             device.check()
 
-    def _keep_open(self, device: D) -> None:
-        while not self._closing.is_set():
+    def _keep_open(self) -> None:
+        while (device := self.device) is not None and not self._closing.is_set():
             try:
                 device.open()
                 self._report(DeviceState(self.state.driver, "ready"))
@@ -104,7 +106,7 @@ class Link(Generic[D]):
                     self._attend(device)
             except DeviceError as error:
                 self._lost(error)
-            except Exception as error:  # a fault in a driver must not end the reconnecting
+            except (Exception, SystemExit) as error:  # a fault in a driver must not end the reconnecting
                 cause = f"the driver failed ({error!r})"
                 if cause != self.state.cause:
                     log.exception("%s: %s", self.kind, cause)
