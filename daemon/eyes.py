@@ -15,7 +15,7 @@ from . import replies
 from .devices import Devices
 from .lessons.vocabulary import Vocabulary
 from .mind import Mind
-from .recent import Recent
+from .recent import Held, Recent
 from .table import read_table, write_table
 
 JUST_NOW_S = 120  # for this long, a thing counts as just put down
@@ -53,7 +53,7 @@ class Seen:
 class Eyes:
     def __init__(self, mind: Mind, devices: Devices) -> None:
         self.table, self.region = read_table(mind.store.folder)  # `region` is in the camera's own pixels
-        self.recent: Recent[Seen] = Recent(mind.config.question_minutes)
+        self.recent: Recent[Held[Seen]] = Recent(mind.config.question_minutes)
         self.put_down: tuple[Seen, float] | None = None  # the last thing to arrive alone, and when
         self._store = mind.store
         self._devices = devices
@@ -107,9 +107,9 @@ class Eyes:
         raise Refused("which_object", f"there are {len(scene)} objects on the table; choose {choices}, or --at X,Y")
 
     def recall(self, number: int) -> Seen:
-        if (seen := self.recent.get(number)) is None:
+        if (held := self.recent.get(number)) is None:
             raise Refused("expired", f"object {number} has expired, or never was; `showtell look` gives fresh ids")
-        return seen
+        return held.seen
 
     def ranking(self, vocabulary: Vocabulary, seen: Seen) -> Ranking:
         state = id(vocabulary), self._store.revision
@@ -146,7 +146,7 @@ class Eyes:
             sighting = replace(sighting, scale=view.scale)
         seen = next((old for old in before if _unchanged(old.sighting, sighting, view)), None)
         seen = seen or Seen(self._store.ids.take("sighting"), sighting, view.live)
-        self.recent.keep(seen.id, seen, seen.sighting)
+        self.recent.keep(seen.id, Held(seen))
         return seen
 
 

@@ -1,21 +1,18 @@
 """What the robot has lately said things are, so that it can be corrected after they have gone. Worker only."""
 
-from dataclasses import dataclass
-
 from ..learner.errors import Refused
 from .eyes import Seen
-from .recent import Recent
+from .recent import Held, Recent
 
 
-@dataclass(eq=False)
-class Claim:
+class Claim(Held[Seen]):
     """The answer to a question, or what `look` or `find` said of an object."""
 
-    seen: Seen
-    word: int | None
-    question: int | None = None
-    correction: int | None = None  # the lesson that corrected it
-    gave_name: bool = False  # whether that lesson put a typed name to a word that had none
+    def __init__(self, seen: Seen, word: int | None, question: int | None = None) -> None:
+        super().__init__(seen)
+        self.word, self.question = word, question
+        self.correction: int | None = None  # the lesson that corrected it
+        self.gave_name = False  # whether that lesson put a typed name to a word that had none
 
 
 class Questions:
@@ -26,7 +23,7 @@ class Questions:
 
     def ask(self, question: int, user: int, seen: Seen, word: int | None) -> None:
         claim = Claim(seen, word, question)
-        self._asked.keep(question, claim, seen.sighting)
+        self._asked.keep(question, claim)
         self._latest[user] = question
         self.say(seen, word)
 
@@ -37,7 +34,7 @@ class Questions:
 
     def about(self, seen: Seen) -> Claim:
         claim = self._said.get(seen.id) or Claim(seen, None)
-        self._said.keep(seen.id, claim, seen.sighting)
+        self._said.keep(seen.id, claim)
         return claim
 
     def find(self, question: int | None, user: int) -> Claim:
