@@ -1,22 +1,27 @@
 """Bounds on what clients can make the daemon hold: bytes, requests in hand and time spent waiting for them."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
+from itertools import islice
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ...learner import budget
 from ...learner.errors import Refused
 from .errors import failure
 
 MOST_REQUEST_BYTES = 48 * 2**20
-MOST_HELD_BYTES = 2 * MOST_REQUEST_BYTES
-SMALL_BYTES = 256 * 2**10  # a request this small is never turned away for the bytes that others hold
+SMALL_BYTES = 64 * 2**10  # a request this small is never turned away for the bytes that others hold
 MOST_IN_HAND = 64
 STALL_S = 20
 
 ALWAYS = ("/v1/status", "/v1/stop", "/v1/events")  # served on the event loop, so they queue behind nothing
 STREAMED = ("/v1/import",)
+
+# ASCII in quotes, with any escape that a JSON writer may use within base64.
+_FILE = re.compile(rb'"(?:image|audio)"\s*+:\s*+"(?:[ !#-\[\]-~]++|\\[/nr]|\\u00[0-7])*+"')
 
 
 async def chunks(request: Request, most: int) -> AsyncIterator[bytes]:
@@ -38,22 +43,37 @@ async def chunks(request: Request, most: int) -> AsyncIterator[bytes]:
         yield chunk
 
 
+def _checked(body: bytes) -> bytes:
+    """Only files may be large: other JSON takes up to thirty times its size once it is parsed."""
+    if len(body) > SMALL_BYTES:
+        files = sum(found.end() - found.start() for found in islice(_FILE.finditer(body), 2))
+        if len(body) - files > SMALL_BYTES:
+            cure = "send `image` and `audio` as JSON strings of base64, and keep the rest short"
+            raise Refused("too_large", f"besides its files the request is over {SMALL_BYTES // 2**10} kB; {cure}")
+    return body
+
+
 class Guard:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._in_hand = 0
-        self._held = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"] in STREAMED:
             return await self._app(scope, receive, send)
-        body, counted = bytearray(), False
+        parts, size, taken, counted = [], 0, 0, False
         try:
-            async for chunk in chunks(Request(scope, receive), MOST_REQUEST_BYTES):
-                if self._held > MOST_HELD_BYTES and len(body) + len(chunk) > SMALL_BYTES:
-                    raise Refused("busy", "the robot holds too many large requests; try again in a moment")
-                body += chunk
-                self._held += len(chunk)
+            request = Request(scope, receive)
+            declared = int(request.headers.get("content-length", 0))
+            async for chunk in chunks(request, MOST_REQUEST_BYTES):
+                parts.append(chunk)
+                if (size := size + len(chunk)) > SMALL_BYTES:
+                    # All at once if it can be, or several that arrive together would each get a part and fail.
+                    needed = budget.PER_REQUEST_BYTE * max(size, declared)
+                    budget.take(needed - taken)
+                    taken = needed
+            unread: list[Message] = [{"type": "http.request", "body": _checked(b"".join(parts)) or b"{}"}]
+            parts.clear()
             if scope["path"] not in ALWAYS:
                 if self._in_hand >= MOST_IN_HAND:
                     raise Refused("busy", f"the robot has {MOST_IN_HAND} requests in hand; try again in a moment")
@@ -61,7 +81,6 @@ class Guard:
             # Every body is JSON, whatever `curl -d` calls it, and none at all is an empty object.
             headers = [header for header in scope["headers"] if header[0] != b"content-type"]
             scope["headers"] = [*headers, (b"content-type", b"application/json")]
-            unread: list[Message] = [{"type": "http.request", "body": body or b"{}"}]
 
             async def replay() -> Message:
                 return unread.pop() if unread else await receive()
@@ -71,4 +90,4 @@ class Guard:
             await failure(error.code, error.message)(scope, receive, send)
         finally:
             self._in_hand -= counted
-            self._held -= len(body)
+            budget.give_back(taken)

@@ -42,7 +42,7 @@ def test_too_many_seconds(capped):
 
 def test_too_long_a_name(capped):
     with refused("bad_name", "at most 100"):
-        capped.client.teach("x" * 10**6, image=swatch(2))
+        capped.client.teach("x" * 10**4, image=swatch(2))
 
 
 @pytest.mark.parametrize(("path", "size"), [("teach", 49 * 2**20), ("import", 9 * 2**30)])
