@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import os
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import yaml
 from pydantic import BaseModel, Field, ValidationError
@@ -62,20 +62,27 @@ class Config(Section):
 def load_config(path: Path | None, mock: bool = False, **overrides: Any) -> Config:
     """The file's settings, under the command line's. Relative paths in the file start from its folder."""
     settings = _read(path) if path else {}
-    for key in ("state", "socket", "models"):
-        if path and isinstance(settings.get(key), str):
-            settings[key] = path.absolute().parent / os.path.expanduser(settings[key])  # noqa: PTH111
+    if path:
+        _anchor_paths(settings, Config, path.absolute().parent)
     if overrides.get("engine") not in (None, settings.get("engine", "default")):
         settings.pop("engine_options", None)  # they were meant for the file's engine
     settings |= {key: value for key, value in overrides.items() if value is not None}
     for device in DEVICES if mock else ():
         if isinstance(section := settings.setdefault(device, {}), dict):
-            section["driver"] = "mock"
+            section.update(driver="mock", options={})
     try:
         return Config.model_validate(settings)
     except ValidationError as error:
         problems = "\n".join(f"{path or 'the command line'}: {_explain(problem)}" for problem in error.errors())
         raise Refused("bad_config", problems) from None
+
+
+def _anchor_paths(settings: dict[str, Any], section: type[BaseModel], folder: Path) -> None:
+    for key, field in section.model_fields.items():
+        if isinstance(settings.get(key), str) and Path in (field.annotation, *get_args(field.annotation)):
+            settings[key] = folder / os.path.expanduser(settings[key])  # noqa: PTH111
+        elif isinstance(settings.get(key), dict) and isinstance(field.default, BaseModel):
+            _anchor_paths(settings[key], type(field.default), folder)
 
 
 class _Loader(yaml.BaseLoader):

@@ -20,27 +20,27 @@ class Devices:
         self._config, self._world, self._events = config, world, events
 
     def start(self) -> None:
-        for link in self._links():
+        for link in self.links():
             self._start(link)
 
     def close(self) -> None:
-        for link in self._links():
+        for link in self.links():
             link.close()
 
+    def links(self) -> list[Link[Any]]:
+        return [self.camera, self.microphone, self.speaker]
+
     def states(self) -> dict[str, DeviceState]:
-        return {link.kind: link.state for link in self._links()}
+        return {link.kind: link.state for link in self.links()}
 
     def reconfigure(self, config: Config) -> None:
-        """Reopen the devices whose settings have changed."""
-        for link in self._links():
-            if (settings := getattr(config, link.kind)) != getattr(self._config, link.kind):
-                link.close()
-                setattr(self, link.kind, _MAKERS[link.kind](settings, self._world))
-                self._start(getattr(self, link.kind))
+        """Reopen the devices whose settings have changed. If a driver cannot be made, nothing changes."""
+        changed = [kind for kind in _MAKERS if getattr(config, kind) != getattr(self._config, kind)]
+        for link in [_MAKERS[kind](getattr(config, kind), self._world) for kind in changed]:
+            getattr(self, link.kind).close()
+            setattr(self, link.kind, link)
+            self._start(link)
         self._config = config
-
-    def _links(self) -> list[Link[Any]]:
-        return [self.camera, self.microphone, self.speaker]
 
     def _start(self, link: Link[Any]) -> None:
         link.on_change = partial(self._announce, link.kind)

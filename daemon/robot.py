@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import logging
+from concurrent.futures import Future
 from pathlib import Path
+from typing import Any
 
 from ..hal.mock import World
 from . import replies
@@ -19,6 +22,8 @@ from .lookout import Lookout
 from .mind import Mind
 from .voice import Voice
 
+log = logging.getLogger(__name__)
+
 FIXED_AT_START = ("state", "socket", "models", "threads", "question_minutes", "arm")
 
 
@@ -27,6 +32,7 @@ class Robot:
         self.config = config
         self.folder = folder
         self.config_notice: str | None = None  # why the last reload was not taken up in full
+        self._on_trial: tuple[Config, Future[bool]] | None = None  # what worked, and whether the new one loads
         self.closing = False
         self.world = World()
         self.events = Events()
@@ -58,15 +64,37 @@ class Robot:
             part.close()
 
     def reconfigure(self, config: Config) -> None:
-        self.mind.make_learner(config)  # a wrong engine is refused before anything changes
+        """If this raises, nothing has changed. An engine may still fail on the lessons: see `judge_trial`."""
+        self.mind.make_learner(config)
         held = {key: getattr(self.config, key) for key in FIXED_AT_START}
         if config.mock != self.config.mock:
             held["camera"] = self.config.camera
         waiting = [key for key, value in held.items() if getattr(config, key) != value]
+        worked = self._on_trial[0] if self._on_trial else self.config if self.mind.state != "failed" else None
+        self._use(config.model_copy(update=held))
         self.config_notice = f"restart showtell to use the new {', '.join(waiting)} settings" if waiting else None
-        self.config = config.model_copy(update=held)
-        self.mind.reconfigure(self.config)
-        self.devices.reconfigure(self.config)
+        self._on_trial = (worked, self.mind.worker.start(lambda: self.mind.state == "ready")) if worked else None
+
+    @property
+    def trial_ended(self) -> bool:
+        return self._on_trial is not None and self._on_trial[1].done()
+
+    def judge_trial(self) -> None:
+        """Go back to the settings that worked, if the lessons did not load with the new ones."""
+        trial, self._on_trial = self._on_trial, None
+        if trial and not trial[1].result():
+            self.config_notice = f"the config was not reloaded: {self.mind.problem}"
+            log.warning("%s", self.config_notice)
+            self._use(trial[0])
+
+    def _use(self, config: Config) -> None:
+        self.devices.reconfigure(config)
+        self.config = config
+        self.mind.reconfigure(config)
+
+    def _notices(self) -> list[str]:
+        parts: list[Any] = [*self.devices.links(), self.arm.link, self.voice, self.lookout, self.hands_free]
+        return [*self.mind.notices(), *filter(None, [self.config_notice, *(part.thread.trouble for part in parts)])]
 
     def status(self) -> replies.Status:
         """Waits for nothing."""
@@ -84,5 +112,5 @@ class Robot:
             hands_free=self.hands_free.on,
             listening=self.ears.listening,
             table=self.eyes.region,
-            notices=self.mind.notices() + ([self.config_notice] if self.config_notice else []),
+            notices=self._notices(),
         )

@@ -14,10 +14,11 @@ import anyio.to_thread
 import cv2
 import uvicorn
 
+from ..hal.drivers import BadDriver
 from ..learner.errors import Refused
 from . import systemd
 from .api.app import make_app
-from .api.connection import Connection
+from .api.connection import Listener, with_callers
 from .api.guard import MOST_IN_HAND
 from .config import Config
 from .ownership import own_socket, own_state
@@ -38,30 +39,34 @@ def serve(read_config: Callable[[], Config], make_robot: Callable[..., Robot] = 
     sys.setswitchinterval(0.002)  # `status` and `stop` get their turn promptly while the worker computes
     folder = config.state_folder()
     with own_state(folder), own_socket(config.socket) as listener:
-        robot = make_robot(config, folder)
+        try:
+            robot = make_robot(config, folder)
+        except BadDriver as error:
+            raise Refused("bad_config", str(error)) from error
         with suppress(OSError):
             folder.chmod(0o700)
         log.info("listening on %s, with lessons in %s", listener.getsockname(), folder)
         # Until the loop runs, and again while the last snapshot is taken, a signal must not cut anything short.
-        server = _Server(robot, read_config)
+        service = _Service(robot, read_config, listener)
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: setattr(server, "should_exit", True))
-        signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_reload", True))
+            signal.signal(number, lambda *_: setattr(service.server, "should_exit", True))
+        signal.signal(signal.SIGHUP, lambda *_: setattr(service, "should_reload", True))
         try:
             robot.start()
-            server.run([listener])
+            asyncio.run(service.run())
         finally:
             robot.close()
     log.info("stopped")
 
 
-class _Server(uvicorn.Server):
-    def __init__(self, robot: Robot, read_config: Callable[[], Config]) -> None:
-        super().__init__(
+class _Service:
+    def __init__(self, robot: Robot, read_config: Callable[[], Config], listening: socket.socket) -> None:
+        self._listener = Listener(listening)
+        self.server = uvicorn.Server(
             uvicorn.Config(
-                make_app(robot),
-                http=Connection,
-                loop="asyncio",
+                with_callers(make_app(robot), self._listener),
+                interface="asgi3",
+                http="httptools",
                 ws="none",
                 lifespan="off",
                 log_config=None,
@@ -82,11 +87,13 @@ class _Server(uvicorn.Server):
         self._told = ""
         self._ready = False
 
-    async def main_loop(self) -> None:
+    async def run(self) -> None:
         anyio.to_thread.current_default_thread_limiter().total_tokens = MOST_IN_HAND + 8
-        self.server_state.default_headers = self.config.encoded_headers  # which uvicorn's own loop would set
+        serving = asyncio.create_task(self.server.serve([self._listener]))
         clock, next_tick = asyncio.get_running_loop().time, 0.0
-        while not self.should_exit:
+        while not (self.server.should_exit or serving.done()):
+            if self._robot.trial_ended:
+                await asyncio.to_thread(self._robot.judge_trial)
             if self.should_reload:
                 self.should_reload = False
                 await asyncio.to_thread(self._reload)
@@ -94,11 +101,9 @@ class _Server(uvicorn.Server):
                 next_tick = clock() + min(TICK_S, self._watchdog_s or TICK_S)
                 self._tick()
             await asyncio.sleep(0.2 if self._ready else 0.02)
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         systemd.notify("STOPPING=1\nSTATUS=stopping")
-        await asyncio.to_thread(self._robot.wind_down)
-        await super().shutdown(sockets)
+        await asyncio.to_thread(self._robot.wind_down)  # while the server waits for the requests in hand
+        await serving
 
     def _tick(self) -> None:
         mind = self._robot.mind
@@ -128,8 +133,11 @@ class _Server(uvicorn.Server):
             self._robot.reconfigure(self._read_config())
             logging.getLogger("showtell").setLevel(self._robot.config.log_level.upper())
             log.info("config reloaded")
-        except Refused as error:
+        except (Refused, BadDriver) as error:
             self._robot.config_notice = f"the config was not reloaded: {error}"
+        except (Exception, SystemExit) as error:
+            log.exception("a plug-in failed")
+            self._robot.config_notice = f"the config was not reloaded: a plug-in failed ({error!r}); see the log"
         if self._robot.config_notice:
             log.warning("%s", self._robot.config_notice)
         systemd.notify("READY=1")

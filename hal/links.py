@@ -1,45 +1,42 @@
-"""From the config's sections to links. A real driver is imported only when it is chosen."""
+"""From the config's sections to links."""
 
+import inspect
+from typing import Any
+
+from .arm.base import Arm
+from .arm.settings import ArmSettings
 from .audio import Microphone, Speaker
-from .camera import Camera, CameraLink
+from .camera import CameraLink
 from .device import Link
+from .drivers import NONE, BadDriver, find_driver, read_options
 from .mock import World
-from .mock.devices import MockCamera, MockMicrophone, MockSpeaker
-from .settings import CameraSettings, MicrophoneSettings, SpeakerSettings
+from .settings import CameraSettings, DeviceSettings, MicrophoneSettings, SpeakerSettings
+
+
+def make_device(settings: DeviceSettings, world: World) -> Any:
+    """The driver, not yet opened, or None. A simulated one asks for the `world` by having an argument of that name."""
+    if settings.driver == NONE:
+        return None
+    driver = find_driver(settings.kind, settings.driver)
+    simulated = {"world": world} if "world" in inspect.signature(driver).parameters else {}
+    try:
+        return driver(settings, **simulated, **read_options(driver, settings.options))
+    except Exception as error:
+        cure = "check its options, and let it touch the hardware only in `open`"
+        raise BadDriver(f'{settings.kind}: the driver "{settings.driver}" failed ({error!r}); {cure}') from error
 
 
 def camera_link(settings: CameraSettings, world: World) -> CameraLink:
-    camera: Camera | None = None
-    if settings.driver == "v4l2":
-        from .camera.v4l2 import V4l2Camera
-
-        camera = V4l2Camera(settings)
-    elif settings.driver == "firewire":
-        from .camera.firewire import FirewireCamera
-
-        camera = FirewireCamera(settings)
-    elif settings.driver == "mock":
-        camera = MockCamera(world)
-    return CameraLink(settings.driver, camera)
+    return CameraLink(settings.driver, make_device(settings, world))
 
 
 def microphone_link(settings: MicrophoneSettings, world: World) -> Link[Microphone]:
-    microphone: Microphone | None = None
-    if settings.driver == "pyaudio":
-        from .audio.microphone import PyAudioMicrophone
-
-        microphone = PyAudioMicrophone(settings)
-    elif settings.driver == "mock":
-        microphone = MockMicrophone(world)
-    return Link("microphone", settings.driver, microphone)
+    return Link(settings.kind, settings.driver, make_device(settings, world))
 
 
 def speaker_link(settings: SpeakerSettings, world: World) -> Link[Speaker]:
-    speaker: Speaker | None = None
-    if settings.driver == "pyaudio":
-        from .audio.speaker import PyAudioSpeaker
+    return Link(settings.kind, settings.driver, make_device(settings, world))
 
-        speaker = PyAudioSpeaker(settings)
-    elif settings.driver == "mock":
-        speaker = MockSpeaker(world, settings.volume)
-    return Link("speaker", settings.driver, speaker)
+
+def arm_link(settings: ArmSettings, world: World) -> Link[Arm]:
+    return Link(settings.kind, settings.driver, make_device(settings, world))

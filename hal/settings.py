@@ -1,9 +1,11 @@
 """The config's sections for the camera, the microphone and the speaker."""
 
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from .drivers import NONE, find_driver, read_options
 
 
 def _whole_number(value: Any) -> Any:
@@ -19,8 +21,25 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class CameraSettings(Section):
-    driver: Literal["v4l2", "firewire", "mock", "none"] = "v4l2"
+class DeviceSettings(Section):
+    kind: ClassVar[str]
+    driver: str
+    options: dict[str, Any] = Field(default_factory=dict)  # for a driver of one's own
+
+    @model_validator(mode="after")
+    def _suits_the_driver(self) -> Self:
+        """A driver may have a static `check_settings`, which raises ValueError."""
+        if self.driver != NONE and self.model_fields_set:
+            driver = find_driver(self.kind, self.driver)
+            read_options(driver, self.options)
+            if check := getattr(driver, "check_settings", None):
+                check(self)
+        return self
+
+
+class CameraSettings(DeviceSettings):
+    kind = "camera"
+    driver: str = "v4l2"
     width: int = Field(640, ge=160, le=8192)
     height: int = Field(480, ge=120, le=8192)
     fps: float = Field(15, ge=1.875, le=240)
@@ -36,13 +55,15 @@ class CameraSettings(Section):
     bus_speed: Annotated[Literal[100, 200, 400, 800], BeforeValidator(_whole_number)] = 400
 
 
-class MicrophoneSettings(Section):
-    driver: Literal["pyaudio", "mock", "none"] = "pyaudio"
+class MicrophoneSettings(DeviceSettings):
+    kind = "microphone"
+    driver: str = "pyaudio"
     device: str | None = Field(None, min_length=1)  # a part of its name
     channel: int = Field(0, ge=0, le=63)
 
 
-class SpeakerSettings(Section):
-    driver: Literal["pyaudio", "mock", "none"] = "pyaudio"
+class SpeakerSettings(DeviceSettings):
+    kind = "speaker"
+    driver: str = "pyaudio"
     device: str | None = Field(None, min_length=1)  # a part of its name
     volume: float = Field(1, ge=0, le=1)

@@ -11,10 +11,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...hal.arm.limits import OutOfReach
-from ...hal.arm.link import arm_link
 from ...hal.arm.mover import Interrupted, Mover, Stalled
 from ...hal.arm.settings import ArmSettings
 from ...hal.device import DeviceState
+from ...hal.links import arm_link
 from ...learner.errors import Refused
 from ...learner.percepts import Point
 from ..actions import Naming

@@ -1,7 +1,7 @@
 """What every arm driver does."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypeAlias, get_args
+from typing import Any, Literal, Protocol, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,10 @@ class Arm(Device, Protocol):
     tick_s: float  # the time between set points
     wait_s: float  # the same by the wall clock; shorter only where time is simulated
     feels: bool  # whether readings are measured
+
+    @staticmethod
+    def geometry(settings: Any) -> Any:
+        """The arm's links and joint ranges, as a `kinematics.Geometry`, from its `ArmSettings`."""
 
     @property
     def travel(self) -> tuple[Joints, Joints]:

@@ -9,6 +9,7 @@ import numpy as np
 from ..device import DeviceError
 from . import feetech_bus as bus
 from .base import GRIPPER, NAMES, Joints, Reading
+from .kinematics import SO101, Geometry
 from .lerobot import CURE, ServoRange, read_ranges
 from .settings import ArmSettings
 from .wire import Wire
@@ -35,6 +36,16 @@ class FeetechArm:
         self._ids = list(range(1, len(NAMES) + 1))
         self._zero = np.zeros(len(NAMES))  # in steps
         self.travel = (self._zero, self._zero)
+
+    @staticmethod
+    def geometry(settings: ArmSettings) -> Geometry:
+        return SO101
+
+    @staticmethod
+    def check_settings(settings: ArmSettings) -> None:
+        settings.require_port()
+        if settings.lerobot_calibration is None:
+            raise ValueError("lerobot_calibration is not set; name the JSON file that `lerobot-calibrate` wrote")
 
     def open(self) -> None:
         ranges = read_ranges(Path(str(self._settings.lerobot_calibration)))

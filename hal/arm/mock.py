@@ -9,6 +9,7 @@ import numpy as np
 
 from ..mock import HEIGHT, WIDTH, Placed, World
 from .base import GRIPPER, Joints, Reading
+from .kinematics import SO101, Geometry
 from .settings import ArmSettings
 
 MM_PER_PIXEL = 0.4
@@ -51,6 +52,10 @@ class MockArm:
         self._held: _Grip | None = None
         self._set_aside: list[Placed] = []
         self._marker: Placed | None = None
+
+    @staticmethod
+    def geometry(settings: ArmSettings) -> Geometry:
+        return SO101
 
     def open(self) -> None:
         self.check()

@@ -3,14 +3,15 @@
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
-from ..settings import Section
+from ..drivers import DRIVERS, NONE, find_driver
+from ..settings import DeviceSettings, Section
 from .base import NAMES, JointName, Joints
-from .kinematics import SO101, Geometry, lynxmotion
+from .kinematics import SO101, Geometry
 from .limits import Limits
 
 
@@ -47,8 +48,9 @@ class Servo(Section):
         return self
 
 
-class ArmSettings(Section):
-    driver: Literal["none", "mock", "feetech", "ssc32"] = "none"
+class ArmSettings(DeviceSettings):
+    kind = "arm"
+    driver: str = NONE
     port: str | None = None
     baud: int | None = Field(None, ge=2400, le=1_000_000)
     lerobot_calibration: Path | None = None
@@ -76,14 +78,18 @@ class ArmSettings(Section):
 
     @cached_property
     def geometry(self) -> Geometry:
-        if self.driver != "ssc32":
-            return SO101
-        return lynxmotion(**self.lengths_mm.model_dump(), wrist_rolls="wrist_roll" in self.servos)
+        driver: Any = None if self.driver == NONE else find_driver(self.kind, self.driver)
+        return driver.geometry(self) if driver else SO101
 
     @property
     def identity(self) -> str:
         """Changes with whatever changes where the fingertip goes, and so spoils a camera calibration."""
-        return json.dumps(self.model_dump(include={"driver", "trim_deg", "servos", "lengths_mm"}), sort_keys=True)
+        own = set() if self.driver in (*DRIVERS[self.kind], NONE) else {"options"}
+        return json.dumps(self.model_dump(include={"driver", "trim_deg", "servos", "lengths_mm", *own}), sort_keys=True)
+
+    def require_port(self) -> None:
+        if not self.port:
+            raise ValueError("port is not set; `showtell doctor` lists the ports that it finds")
 
     @property
     def park(self) -> Joints:
@@ -101,15 +107,6 @@ class ArmSettings(Section):
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
-        if self.driver in ("feetech", "ssc32") and not self.port:
-            raise ValueError("port is not set; `showtell doctor` lists the ports that it finds")
-        if self.driver == "feetech" and self.lerobot_calibration is None:
-            raise ValueError("lerobot_calibration is not set; name the JSON file that `lerobot-calibrate` wrote")
-        if self.driver == "ssc32":
-            if missing := [name for name in NAMES if name not in self.servos and name != "wrist_roll"]:
-                raise ValueError(f"servos lacks {', '.join(missing)}; give each a channel, zero_us and us_per_deg")
-            if len({servo.channel for servo in self.servos.values()}) < len(self.servos):
-                raise ValueError("two servos share a channel; give each its own")
         if breach := self.limits.breach(self.park):
             raise ValueError(f"in the park pose {breach}; change park_deg or the limits")
         return self

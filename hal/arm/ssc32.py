@@ -6,6 +6,7 @@ import numpy as np
 
 from ..device import DeviceError
 from .base import NAMES, Joints, Reading
+from .kinematics import Geometry, lynxmotion
 from .settings import ArmSettings
 from .wire import Wire
 
@@ -46,6 +47,18 @@ class Ssc32Arm:
     @property
     def located(self) -> bool:
         return self._goals is not None
+
+    @staticmethod
+    def geometry(settings: ArmSettings) -> Geometry:
+        return lynxmotion(**settings.lengths_mm.model_dump(), wrist_rolls="wrist_roll" in settings.servos)
+
+    @staticmethod
+    def check_settings(settings: ArmSettings) -> None:
+        settings.require_port()
+        if missing := [name for name in NAMES if name not in settings.servos and name != "wrist_roll"]:
+            raise ValueError(f"servos lacks {', '.join(missing)}; give each a channel, zero_us and us_per_deg")
+        if len({servo.channel for servo in settings.servos.values()}) < len(settings.servos):
+            raise ValueError("two servos share a channel; give each its own")
 
     def open(self) -> None:
         with self._lock:

@@ -10,6 +10,7 @@ import numpy as np
 from ..audio import Samples
 from ..camera import Pixels
 from ..device import CHECK_EVERY_S
+from ..settings import DeviceSettings, SpeakerSettings
 from .room import RATE, Ear
 from .world import World
 
@@ -17,10 +18,8 @@ CHUNK_S = 0.02
 
 
 class _Plug:
-    kind: str
-
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, settings: DeviceSettings, world: World) -> None:
+        self.kind, self._world = settings.kind, world
 
     def open(self) -> None:
         self.check()
@@ -33,7 +32,6 @@ class _Plug:
 
 
 class MockCamera(_Plug):
-    kind = "camera"
     identity = "mock"
 
     def grab(self, wanted: threading.Event) -> float:
@@ -59,8 +57,6 @@ class _MockStream:
 
 
 class MockMicrophone(_Plug):
-    kind = "microphone"
-
     @contextmanager
     def listen(self) -> Iterator[_MockStream]:
         self.check()
@@ -69,11 +65,9 @@ class MockMicrophone(_Plug):
 
 
 class MockSpeaker(_Plug):
-    kind = "speaker"
-
-    def __init__(self, world: World, volume: float = 1) -> None:
-        super().__init__(world)
-        self._volume = np.float32(volume)
+    def __init__(self, settings: SpeakerSettings, world: World) -> None:
+        super().__init__(settings, world)
+        self._volume = np.float32(settings.volume)
 
     def play(self, samples: Samples, rate: int) -> None:
         self.check()

@@ -50,11 +50,22 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         ("engine:\N{NO-BREAK SPACE}svdd\nthreads: 1", "non-breaking spaces"),
         ("engine:svdd", "space after the colon"),
         ("arm:\n  driver: feetech", "port is not set"),
+        ("camera:\n  driver: usb", 'camera: there is no driver "usb"; choose v4l2, firewire, mock, none, or your own'),
+        ("camera:\n  driver: nowhere:Camera", "cannot load the driver.*No module named"),
+        ("arm:\n  driver: support.faulty:SpeakerThatFails", "lacks confirm_parked, engage, geometry"),
+        ("speaker:\n  driver: support.faulty:SpeakerThatFails", "options.times: Field required"),
+        ("speaker:\n  driver: support.faulty:SpeakerThatFails\n  options: {times: x}", "options.times: .*integer"),
+        ("camera:\n  options: {url: x}", "options.url: .*takes no options"),
     ],
 )
 def test_a_mistake_names_the_file_the_key_and_the_fix(tmp_path, contents, saying):
     with pytest.raises(Refused, match=f"config.yaml.*{saying}"):
         load(tmp_path, contents)
+
+
+def test_every_relative_path_starts_from_the_files_folder(tmp_path):
+    config = load(tmp_path, "state: lessons\narm:\n  lerobot_calibration: arm.json")
+    assert (config.state, config.arm.lerobot_calibration) == (tmp_path / "lessons", tmp_path / "arm.json")
 
 
 def test_the_example_shows_the_defaults_and_an_empty_file_means_them(tmp_path):

@@ -50,8 +50,8 @@ def _alone(path: str | None) -> list[Reply]:
     from ...daemon.config import load_config
     from ...daemon.devices import Devices
     from ...daemon.events import Events
-    from ...hal.arm.link import arm_link
     from ...hal.device import CONNECTING
+    from ...hal.links import arm_link
     from ...hal.mock import World
     from ...learner.errors import Refused
 

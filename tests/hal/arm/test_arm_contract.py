@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from showtell.hal.arm.link import arm_link
 from showtell.hal.arm.mover import Interrupted, Mover
 from showtell.hal.arm.paths import Paths
 from showtell.hal.arm.settings import ArmSettings
 from showtell.hal.device import DeviceError
+from showtell.hal.links import arm_link
 from showtell.hal.mock import World
 from support.waiting import wait_until
 

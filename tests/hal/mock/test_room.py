@@ -4,6 +4,7 @@ import pytest
 from showtell.hal.mock import DRAWINGS, World, room
 from showtell.hal.mock.devices import MockMicrophone
 from showtell.hal.mock.voices import VOICES
+from showtell.hal.settings import MicrophoneSettings
 
 
 def test_every_drawing_has_every_voice_without_espeak(monkeypatch):
@@ -26,7 +27,7 @@ def test_what_is_said_to_nobody_waits_and_each_listener_takes_one(monkeypatch):
     for level in 0.2, 0.4:
         world.say(np.full(800, level, np.float32), room.RATE)
     for level in 0.2, 0.4, 0:
-        with MockMicrophone(world).listen() as stream:
+        with MockMicrophone(MicrophoneSettings(), world).listen() as stream:
             heard = np.concatenate([stream.read() for _ in range(6)])
         assert heard.max() == pytest.approx(level, abs=0.01)
         assert heard.any()
