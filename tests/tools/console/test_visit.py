@@ -9,7 +9,7 @@ import soundfile
 from playwright.sync_api import expect, sync_playwright
 
 from showtell.learner.percepts import RATE
-from support.daemons import lexicon, photo, spoken
+from support.daemons import lexicon, photo, spoken, swatch
 from support.voices import joined, over_hiss
 from support.waiting import wait_until
 
@@ -126,6 +126,7 @@ def test_mending_and_fetching_by_keyboard_at_phone_width(daemon, console):
             key(page.locator("#correct"))
         expect(page.get_by_role("button", name="Same word")).to_be_focused()
         keep(page, "phone")
+        expect(page.locator(".word")).to_have_count(3)  # or the two from before would pass for the two after
         page.keyboard.press("Enter")
         expect(page.locator(".word")).to_have_count(2)
 
@@ -150,3 +151,19 @@ def test_mending_and_fetching_by_keyboard_at_phone_width(daemon, console):
         page.keyboard.press("End")
         expect(page.locator("#stop")).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_a_slow_reply_to_one_rename_does_not_close_the_next(plain, console):
+    for number, name in enumerate("ab"):
+        plain.client.teach(name, image=swatch(number))
+    with console(plain) as link, browsing(link) as page:
+        held = []
+        page.route("**/v1/rename", lambda route: route.continue_() if held else held.append(route))
+        page.get_by_role("button", name="Rename").first.press("Enter")
+        page.keyboard.type("bowl\n")
+        page.locator(".word").last.get_by_role("button", name="Rename").press("Enter")
+        page.keyboard.type("app")
+        wait_until(lambda: page.evaluate("true") and held)[0].continue_()  # a route is handled only during a call
+        expect(page.locator("#message")).to_contain_text("bowl")
+        page.keyboard.type("le\n")
+        expect(page.locator(".word h3")).to_have_text(["bowl", "apple"])

@@ -15,7 +15,7 @@ function open(title, fields, actions) {
     event.preventDefault();
     try {
       await actions[event.submitter.textContent]();
-      dialog.close();
+      if (event.target.isConnected) dialog.close(); // unless another has been opened meanwhile
     } catch (error) {
       problem.textContent = error.message;
     }
@@ -38,6 +38,7 @@ function purgeChoice() {
 export function rename(word) {
   const name = h("input", { value: word.name ?? "", dir: "auto", "aria-label": "New name" });
   open(`Rename ${label(word)}`, [name], { Rename: () => change("rename", { word: word.id, new_name: name.value }) });
+  name.select();
 }
 
 export function merge(word, words) {
