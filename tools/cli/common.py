@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
     from ..client import Reply
 
+_UNPRINTED = dict.fromkeys(
+    [*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+)
+
 
 def numbers(shape: str) -> Callable[[str], list[int]]:
     """An argument type for whole numbers with commas between them, as `shape` shows."""
@@ -81,13 +85,18 @@ def call(args: argparse.Namespace, request: Callable[[Client], Reply], sentences
     reply = request(client)
     if client.is_mock and not args.json:
         print("(mock robot)", file=sys.stderr)
-    print(json.dumps(reply) if args.json else sentences(reply))
+    print(json.dumps(reply) if args.json else printable(sentences(reply)))
     return 0
+
+
+def printable(text: str) -> str:
+    """Without what would steer the terminal, or turn the rest of the line round."""
+    return text.translate(_UNPRINTED)
 
 
 def label(word: Reply) -> str:
     if word["name"]:
-        return f'"{word["name"]}"'
+        return printable(f'"{word["name"]}"')
     return f"word {word['id']}" + (f" /{word['phonemes']}/" if word["phonemes"] else "")
 
 

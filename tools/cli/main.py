@@ -85,7 +85,9 @@ def main(argv: list[str] | None = None) -> int:
 def _fail(args: argparse.Namespace, code: str, message: str, reply: object = None, no_daemon: bool = False) -> int:
     if args.json:
         print(json.dumps(reply or {"error": {"code": code, "message": message}}))
-    print(f"showtell: {message}", file=sys.stderr)
+    from .common import printable
+
+    print(f"showtell: {printable(message)}", file=sys.stderr)
     return NO_DAEMON if no_daemon else FAILED
 
 

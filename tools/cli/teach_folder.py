@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tqdm import tqdm
 
 from ..client import Client, NoDaemon, ShowtellError
-from ..folders import PICTURES, SOUNDS, by_name, files_in
+from ..folders import PICTURES, SOUNDS, by_name, files_in, left_out
 from . import common
 
 if TYPE_CHECKING:
@@ -18,13 +18,17 @@ if TYPE_CHECKING:
 
 
 def teach_folder(args: argparse.Namespace) -> int:
-    """A file that is refused is named and passed over, and makes the exit code 1."""
+    """A file that is refused is named and passed over, and makes the exit code 1. What is no lesson is only named."""
     lessons: list[tuple[str, Path, Path | None]] = []
     for name, pictures in by_name(Path(args.folder), PICTURES).items():
         sounds = files_in(pictures[0].parent, SOUNDS)
         # Each lesson has one picture, so spare recordings go round the pictures again.
         for index in range(max(len(pictures), len(sounds))):
             lessons.append((name, pictures[index % len(pictures)], sounds[index] if index < len(sounds) else None))
+    used = {path for _, *paths in lessons for path in paths if path}
+    ignored = [{"file": str(path), "message": why} for path, why in left_out(Path(args.folder), used)]
+    for each in ignored:
+        print(common.printable(f"Ignored {each['file']!r}: {each['message']}"), file=sys.stderr)
     skipped: list[Reply] = []
 
     def attempt(robot: Client, name: str, picture: Path, sound: Path | None) -> Reply | None:
@@ -44,11 +48,13 @@ def teach_folder(args: argparse.Namespace) -> int:
         replies = [attempt(robot, *lesson) for lesson in tqdm(lessons, "Teaching", unit="lesson", disable=None)]
         taught = [reply for reply in replies if reply]
         words = sorted({reply["word"]["id"] for reply in taught})
-        return {"lessons": [reply["lesson"] for reply in taught], "words": words, "skipped": skipped}
+        numbers = [reply["lesson"] for reply in taught]
+        return {"lessons": numbers, "words": words, "skipped": skipped, "ignored": ignored}
 
     def summary(reply: Reply) -> str:
         text = f"Taught {common.count(len(reply['lessons']), 'lesson')} of {common.count(len(reply['words']), 'word')}."
-        return text + (f" Skipped {common.count(len(skipped), 'file')}." if skipped else "")
+        text += f" Skipped {common.count(len(skipped), 'file')}." if skipped else ""
+        return text + (f" Ignored {common.count(len(ignored), 'other item')}." if ignored else "")
 
     common.call(args, teach_all, summary)
     return 1 if skipped else 0
