@@ -15,6 +15,7 @@ import cv2
 import uvicorn
 
 from ..hal.drivers import BadDriver
+from ..learner import budget
 from ..learner.errors import Refused
 from . import systemd
 from .api.app import make_app
@@ -36,6 +37,7 @@ def serve(read_config: Callable[[], Config], make_robot: Callable[..., Robot] = 
     logging.basicConfig(handlers=[systemd.log_handler()], format="%(message)s")
     logging.getLogger("showtell").setLevel(config.log_level.upper())
     cv2.setNumThreads(1)  # its pool would only take cores from the encoders
+    budget.return_large_blocks()
     sys.setswitchinterval(0.002)  # `status` and `stop` get their turn promptly while the worker computes
     folder = config.state_folder()
     with own_state(folder), own_socket(config.socket) as listener:

@@ -26,10 +26,10 @@ def capped(plain):
     assert len(lexicon(plain.client)) == 1
 
 
-@pytest.mark.parametrize("side", [9000, 60_000])
-def test_too_many_pixels(capped, side):
+@pytest.mark.parametrize(("side", "saying"), [(10_000, "100 megapixels, and only 77 fit"), (60_000, "210 megapixels")])
+def test_too_many_pixels(capped, side, saying):
     header = b"IHDR" + struct.pack(">II", side, side) + swatch(1)[24:29]
-    with refused("too_large", "64 megapixels"):
+    with refused("too_large", saying):
         capped.client.ask(image=swatch(1)[:12] + header + struct.pack(">I", zlib.crc32(header)) + swatch(1)[33:])
 
 
