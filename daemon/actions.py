@@ -54,22 +54,32 @@ class Actions:
         self._check(naming)
         seen = self.choose(target)
         sound = self._sound(naming, caller)
-        return self._mind.run(lambda vocabulary: self._learn(vocabulary, seen, naming, sound))
+        return self._mind.change(lambda vocabulary: self._learn(vocabulary, seen, naming, sound))
 
     def correct(self, question: int | None, number: int | None, naming: Naming, caller: Caller) -> replies.Taught:
-        """Correct a question, or what was said of the object with this number; with neither, the caller's latest."""
-        if question is not None and number is not None:
-            raise Refused("bad_request", "give the question or the object to correct, not both")
         self._check(naming)
-        claim = self._mind.run(
-            lambda _: (
-                self._questions.find(question, caller.user)
-                if number is None
-                else self._questions.about(self._eyes.recall(number))
-            )
-        )
+        claim = self._claim(question, number, caller)
         sound = self._sound(naming, caller)
-        return self._mind.run(lambda vocabulary: self._learn(vocabulary, claim.seen, naming, sound, claim))
+        return self._mind.change(lambda vocabulary: self._learn(vocabulary, claim.seen, naming, sound, claim))
+
+    def deny(self, target: Target, naming: Naming, caller: Caller) -> replies.Taught:
+        """This thing is not that word."""
+        if (naming.name is not None or naming.word is not None) and (naming.audio is not None or naming.listen):
+            raise Refused("bad_request", "a counter-example keeps no recording; type the word or say it, not both")
+        self._check(naming)
+        seen = self.choose(target)
+        word, _ = self.which_word(naming, caller)
+        if word is None:
+            raise Refused("unknown_word", "that word is not known; teach it before saying what it is not")
+        return self._mind.change(lambda vocabulary: self._deny(vocabulary, seen, word.id))
+
+    def deny_answer(self, question: int | None, number: int | None, caller: Caller) -> replies.Taught:
+        """The answer was wrong, and no name is offered."""
+        claim = self._claim(question, number, caller)
+        if (word := claim.word) is None:
+            cure = "give its name, or use `showtell teach NAME --no`"
+            raise Refused("bad_request", f'the answer was "I don\'t know", so there is nothing to deny; {cure}')
+        return self._mind.change(lambda vocabulary: self._deny(vocabulary, claim.seen, word, claim))
 
     def ask(self, target: Target, caller: Caller) -> replies.Asked:
         view = self._camera_view(target)
@@ -153,6 +163,14 @@ class Actions:
             return self._eyes.recall(target.object)
         return self._eyes.choose(vocabulary, view or self._eyes.view(target.image), target.at)
 
+    def _claim(self, question: int | None, number: int | None, caller: Caller) -> Claim:
+        """A question, or what was said of the object with this number; with neither, the caller's latest question."""
+        if question is not None and number is not None:
+            raise Refused("bad_request", "give the question or the object to correct, not both")
+        if number is None:
+            return self._mind.run(lambda _: self._questions.find(question, caller.user))
+        return self._mind.run(lambda _: self._questions.about(self._eyes.recall(number)))
+
     def _check(self, naming: Naming) -> None:
         """Refuse a bad name before anyone is asked to speak."""
         if naming.word is not None:
@@ -184,6 +202,8 @@ class Actions:
                 edit.database, taught.lesson, taught.word, records.Lesson.of(seen.sighting, sound, name)
             )
             vocabulary.features.write(edit.database, taught.lesson, described)
+            if claim and claim.word is not None:
+                records.write_rejection(edit.database, taught.lesson, claim.word)
             edit.summary = f"taught lesson {taught.lesson} as {vocabulary.label(taught.word)}"
         if claim:
             claim.correction, claim.gave_name = taught.lesson, name is not None and not was_named
@@ -199,13 +219,37 @@ class Actions:
         self._robot.events.publish("corrected" if claim else "taught", **vars(reply))
         return reply
 
+    def _deny(self, vocabulary: Vocabulary, seen: Seen, word: int, claim: Claim | None = None) -> replies.Taught:
+        learner = vocabulary.learner
+        described = learner.describe(seen.sighting)
+        with vocabulary.changing("correct" if claim else "teach") as edit:
+            replaced = _withdraw(vocabulary, claim, keep=None) if claim else None
+            lesson = learner.deny(described.look, word)
+            records.write_lesson(edit.database, lesson, -word, records.Lesson.of(seen.sighting, None, None))
+            vocabulary.features.write(edit.database, lesson, described)
+            edit.summary = f"taught lesson {lesson} as not {vocabulary.label(word)}"
+        if claim:
+            claim.correction, claim.gave_name = lesson, False
+        reply = replies.Taught(
+            lesson=lesson,
+            word=vocabulary.word(word),
+            new_word=False,
+            unsure=[],
+            sighting=seen.reply(),
+            question=claim.question if claim else None,
+            replaced=replaced,
+            no=True,
+        )
+        self._robot.events.publish("denied", **vars(reply))
+        return reply
+
 
 def _withdraw(vocabulary: Vocabulary, claim: Claim, keep: int | None) -> int | None:
     """Drop the claim's earlier correction, and any name that only it vouched for."""
     lexicon, lesson = vocabulary.learner.lexicon, claim.correction
-    if lesson is None or lesson not in lexicon.entries:
+    if lesson is None or lexicon.get(lesson) is None:
         return None
-    word = lexicon.entries[lesson].word
+    word = lexicon.entry(lesson).word
     if word == keep and lexicon.lessons(word) == [lesson]:
         raise Refused("same_word", f"it has been corrected to {vocabulary.label(word)} already")
     vocabulary.learner.put(lesson, None)

@@ -20,7 +20,7 @@ DEVICES = ("camera", "microphone", "speaker", "arm")
 
 class SnapshotSettings(Section):
     every_minutes: float = Field(60, gt=0, le=10**6)
-    keep: int = Field(5, ge=1)  # of each kind
+    keep: int = Field(5, ge=1)  # for each reason
     budget_mb: float = Field(4000, gt=0)
 
 

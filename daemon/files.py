@@ -35,6 +35,7 @@ def make_folder(folder: Path) -> None:
 
 
 def sync(path: Path) -> None:
+    """Not for a file that SQLite has open, whose locks would go with the descriptor."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -1,69 +1,55 @@
-"""Getting the vocabulary ready, and keeping it so: loading, recovering from damage, snapshots and restoring."""
+"""Getting the vocabulary ready, and keeping it so: loading, recovering from damage, and snapshots."""
 
 from __future__ import annotations
 
 import ctypes
 import logging
 import sqlite3
-import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from ..learner.encoders.models import Models
 from ..learner.errors import Refused
 from ..learner.learner import Learner
 from ..learner.memory import Setup
-from . import files, replies
+from . import files
 from .config import Config
 from .events import Events
 from .lessons import purge, recovery, schema
-from .lessons.snapshots import Snapshot, Snapshots
+from .lessons.jobs import Jobs
+from .lessons.snapshots import Snapshots
 from .lessons.store import Store
 from .lessons.vocabulary import Vocabulary
 from .worker import Worker
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-START_WAIT_S = 15  # a request waits this long for the start before it is told what is going on
 RETRY_S = 3
 VERIFY_FIRST_BYTES = 32 * 2**20  # a larger database is verified after the start instead of before it
 
 
-class Mind:
+class Mind(Jobs):
     def __init__(self, config: Config, folder: Path, events: Events) -> None:
+        worker = Worker()
+        store = Store(folder, worker.beat)
+        super().__init__(worker, store, Snapshots(store, config.snapshots, self.suspect_damage))
         self.config = config
-        self.state = "starting"
-        self.problem = Refused("starting", "showtell is starting; try again in a moment")  # why it is not ready
-        self.vocabulary: Vocabulary | None = None
-        self.worker = Worker()
-        self.store = Store(folder, self.worker.beat)
-        self.snapshots = Snapshots(self.store, config.snapshots, self.suspect_damage)
         self.reports: list[str] = []
         self.events = events
         self.models = Models(config.models, config.threads, self.worker.beat)
-        self._settled = threading.Event()
         self._closing = False
         self._suspicious = False
         self._loaded_at = self._snapshot_at = time.monotonic()
         self.make_learner(config)  # so that a wrong engine or option stops the start
         with suppress(OSError, schema.Damaged):
-            schema.check_format(self.store.path)  # and so does a newer format, before anything is touched
+            store.check_header()  # and so does a newer format, before anything is touched
 
     def make_learner(self, config: Config) -> Learner:
         return Learner(Setup(self.models, options=config.engine_options), config.engine, config.matcher)
 
     def start(self) -> None:
         self.worker.start(self._load, first=True)
-
-    def run(self, job: Callable[[Vocabulary], T]) -> T:
-        """Do a job on the worker, once lessons are accepted."""
-        self._settled.wait(START_WAIT_S)
-        self._ready()
-        return self.worker.run(lambda: job(self._ready()))
 
     def reconfigure(self, config: Config) -> None:
         old, self.config, self.snapshots.settings = self.config, config, config.snapshots
@@ -80,24 +66,24 @@ class Mind:
             self.worker.start(self._load, first=True)
         if self.state == "ready" and now - self._snapshot_at > 60 * self.config.snapshots.every_minutes:
             self._snapshot_at = now
-            self.worker.start(self._snapshot, "periodic")
+            self.worker.start(self._snapshot_on_time)
 
     def close(self) -> None:
         self._closing = True
-        self.worker.run(self._snapshot, "shutdown")
+        with self.changing:  # a purge or a restore is let finish
+            self.worker.run(lambda: None)
+            self._snapshot("shutdown")
         self.snapshots.close()
         self.worker.close()
         self.store.close()
         self.store.ids.close()
 
     def notices(self) -> list[str]:
-        return [notice for notice in (*self.reports, self.store.trouble, self.snapshots.trouble) if notice]
-
-    def snapshot(self) -> replies.SnapshotInfo:
-        return describe_snapshot(self.run(lambda _: self.snapshots.begin("manual")).result())
-
-    def restore(self, name: str | None) -> replies.Restored:
-        return self.run(lambda _: self._restore(self.snapshots.find(name)))
+        return [
+            notice
+            for notice in (*self.reports, self.store.unfinished, self.store.trouble, self.snapshots.trouble)
+            if notice
+        ]
 
     def suspect_damage(self) -> None:
         """Have the worker read the whole database, and recover if it must."""
@@ -105,20 +91,26 @@ class Mind:
             self._suspicious = True
             self.worker.start(self._heal)
 
-    def _ready(self) -> Vocabulary:
-        if self.vocabulary is None:
-            raise Refused(self.problem.code, self.problem.message)
-        return self.vocabulary
+    def _snapshot_on_time(self) -> None:
+        if not self._snapshot("periodic"):
+            self._snapshot_at = float("-inf")
 
-    def _snapshot(self, reason: str) -> None:
-        if self.vocabulary and self.store.revision:
-            with suppress(sqlite3.Error, OSError):
-                self.snapshots.begin(reason)
+    def _snapshot(self, reason: str) -> bool:
+        """False if a change is under way, which may be a purge."""
+        if not self.changing.acquire(blocking=False):
+            return False
+        try:
+            if self.vocabulary and self.store.revision:
+                with suppress(sqlite3.Error, OSError, schema.Damaged):
+                    self.snapshots.begin(reason)
+        finally:
+            self.changing.release()
+        return True
 
     def _load(self, first: bool = False, damage: str | None = None) -> None:
         self.vocabulary = None
         if self.state != "failed":
-            self._settled.clear()
+            self.settled.clear()
             self._announce("starting", Refused("starting", "showtell is loading its lessons; try again in a moment"))
         try:
             try:
@@ -140,7 +132,7 @@ class Mind:
                 "failed", Refused("cannot_start", f"cannot load the lessons in {self.store.folder}: {error}")
             )
         self._loaded_at = time.monotonic()
-        self._settled.set()
+        self.settled.set()
 
     def _open(self, first: bool) -> None:
         store = self.store
@@ -158,6 +150,7 @@ class Mind:
         if first and small:
             store.verify()
         with suppress(Refused):
+            self.snapshots.upgrade_store()
             purge.finish(store, self.snapshots)
             store.drop_unfiled()
         vocabulary = Vocabulary(store, self.make_learner(self.config), self.events)
@@ -188,28 +181,3 @@ class Mind:
                 self._load(damage=str(error))
         finally:
             self._suspicious = False
-
-    def _restore(self, snapshot: Snapshot) -> replies.Restored:
-        self.snapshots.protected = snapshot
-        try:
-            if problem := snapshot.problem(self.worker.beat):
-                raise Refused("bad_snapshot", f"the snapshot {snapshot.name} cannot be used: {problem}; choose another")
-            previous = self.snapshots.begin("before-restore").result()
-            with snapshot.open() as source, self.store.connection() as database:
-                source.backup(database, pages=256, progress=lambda *_: self.worker.beat())
-        finally:
-            self.snapshots.protected = None
-        with suppress(Refused), self.store.writing():
-            pass  # which records the restore as the newest change, and the ids given out so far
-        self._load()
-        vocabulary = self._ready()
-        self.events.publish("changed", action="restore", summary=snapshot.name, revision=self.store.revision)
-        words, lessons = len(vocabulary.rows), vocabulary.lesson_count
-        return replies.Restored(restored=snapshot.name, previous=previous.name, words=words, lessons=lessons)
-
-
-def describe_snapshot(snapshot: Snapshot) -> replies.SnapshotInfo:
-    size = 0
-    with suppress(FileNotFoundError):  # rotated away just now
-        size = snapshot.path.stat().st_size
-    return replies.SnapshotInfo(name=snapshot.name, number=snapshot.number, reason=snapshot.reason, bytes=size)

@@ -4,17 +4,18 @@ import fcntl
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..learner.errors import Refused
 from . import files, systemd
 
 LONGEST_SOCKET_PATH = 107
+KIND = "kind"  # the file that says whose a state folder is: "robot" or "mock"
 
 
 @contextmanager
-def own_state(folder: Path) -> Iterator[None]:
+def own_state(folder: Path, mock: bool) -> Iterator[None]:
     try:
         files.make_folder(folder)
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
@@ -22,9 +23,32 @@ def own_state(folder: Path) -> Iterator[None]:
         raise Refused("bad_config", f"cannot use {folder} for state: {error.strerror}; choose another") from None
     try:
         _lock(descriptor, f"another showtell is using the state folder {folder}; stop it, or choose another --state")
+        _claim(folder, "mock" if mock else "robot")
         yield
     finally:
         os.close(descriptor)
+
+
+def kind_of(folder: Path) -> str | None:
+    """None if it does not say, as a new folder and one from before the second format do not."""
+    with suppress(OSError):
+        if (kind := (folder / KIND).read_text(errors="replace").strip()) in ("robot", "mock"):
+            return kind
+    return None
+
+
+def wrong_kind(folder: Path, found: str) -> Refused:
+    whose, other = ("a real robot's", "mock") if found == "robot" else ("a mock robot's", "robot")
+    cure = f'give this one its own with --state DIR, or if that is wrong, write "{other}" into {folder / KIND}'
+    return Refused("bad_config", f"{folder} is {whose} state folder; {cure}")
+
+
+def _claim(folder: Path, kind: str) -> None:
+    if (found := kind_of(folder)) is None:
+        with suppress(OSError):  # a disk that takes no writes can come to no harm
+            files.write_durably(folder / KIND, f"{kind}\n".encode())
+    elif found != kind:
+        raise wrong_kind(folder, found)
 
 
 @contextmanager

@@ -20,6 +20,7 @@ class Word(BaseModel):
 
 class ListedWord(Word):
     lessons: list[int]
+    counterexamples: list[int]
 
 
 class Words(BaseModel):
@@ -65,6 +66,7 @@ class Taught(BaseModel):
     sighting: Sighting
     question: int | None = None  # the one that was corrected
     replaced: int | None = None  # the lesson of an earlier correction
+    no: bool = False  # a counter-example: the thing is not `word`
 
 
 class Looked(BaseModel):
@@ -90,6 +92,16 @@ class Changed(BaseModel):
     lessons: list[int] = []
 
 
+class Purged(Changed):
+    """What a purge erased, or would erase."""
+
+    forgotten: list[int]  # those of `lessons` that only the undo history or a snapshot still held
+    words: list[Word]
+    names: list[str]
+    snapshots: list[str]  # that are rewritten
+    damaged: list[str]  # folders whose damaged databases are deleted whole
+
+
 class Imported(BaseModel):
     lessons: int
     new_words: int
@@ -103,6 +115,7 @@ class LessonInfo(BaseModel):
     taught_at: float
     recorded: bool
     settled: bool
+    counterexample: bool
 
 
 class SnapshotInfo(BaseModel):

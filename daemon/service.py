@@ -40,7 +40,7 @@ def serve(read_config: Callable[[], Config], make_robot: Callable[..., Robot] = 
     budget.return_large_blocks()
     sys.setswitchinterval(0.002)  # `status` and `stop` get their turn promptly while the worker computes
     folder = config.state_folder()
-    with own_state(folder), own_socket(config.socket) as listener:
+    with own_state(folder, config.mock), own_socket(config.socket) as listener:
         try:
             robot = make_robot(config, folder)
         except BadDriver as error:

@@ -39,5 +39,5 @@ hands_free:
 
 snapshots:
   every_minutes: 60
-  keep: 5                   # of each kind
+  keep: 5                   # for each reason
   budget_mb: 4000

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from . import names
 from .errors import Refused
-from .lexicon import PERSON, Change, Entry, Lexicon
+from .lexicon import DENIED, PERSON, Change, Entry, Lexicon
 from .matchers.base import Filing
 from .memory import Features, Ranking, Setup
 from .percepts import Sighting, Sound
@@ -34,6 +34,14 @@ class Taught:
     unsure: tuple[int, ...]
 
 
+def turn(entry: Entry | None) -> int:
+    """The order in which to put many: lessons arrive, then counter-examples, and then what goes is dropped.
+
+    So a word which loses one lesson and regains another keeps its name and its counter-examples throughout.
+    """
+    return 2 if entry is None else int(entry.by == DENIED)
+
+
 class Learner:
     """To ask, use `engine.recognise(sighting)`; to hear, `matcher.recognise(sound)`."""
 
@@ -46,8 +54,8 @@ class Learner:
         self.described: dict[int, Described] = {}
         self.lesson_ids: Iterator[int] = itertools.count(1)
         self.word_ids: Iterator[int] = itertools.count(1)
+        self.rejections: dict[int, int] = {}  # for each correction, the answer that it said was wrong
         self._examples: dict[int, int] = {}
-        self._rejected: dict[int, int] = {}
         self._dropped: dict[int, Described] = {}
 
     def describe(self, sighting: Sighting, sound: Sound | None = None) -> Described:
@@ -76,12 +84,22 @@ class Learner:
             word = started = next(self.word_ids)
         self.put(lesson, Entry(word, by), described)
         if rejected is not None:
-            self._rejected[lesson] = rejected
+            self.rejections[lesson] = rejected
         if name is not None and not self.lexicon.names(word):
             self.lexicon.call(word, (name,))
         made = {started} | (self._regroup(lesson) if described.sound is not None else set())
         word = self.lexicon.entries[lesson].word
         return Taught(lesson, word, word in made, tuple(w for w in unsure if w != word and w in self.lexicon))
+
+    def deny(self, look: Features, word: int) -> int:
+        """Add a counter-example, and give its id."""
+        self.lexicon.lessons(word)
+        if not self.engine.takes_counterexamples:
+            cure = "give the thing's right name instead"
+            raise Refused("unsupported", f'the engine "{self.engine_name}" cannot learn what a thing is not; {cure}')
+        lesson = next(self.lesson_ids)
+        self.put(lesson, Entry(word, DENIED), Described(look))
+        return lesson
 
     def clear_match(self, sound: Features | None, rejected: int | None = None) -> int | None:
         """The word that a recording clearly is, by its sound alone."""
@@ -104,28 +122,36 @@ class Learner:
         return self._examples[word]
 
     def put(self, lesson: int, entry: Entry | None, described: Described | None = None) -> None:
-        """Add, move or drop one lesson. A new one needs its features."""
-        before = self.lexicon.entries.get(lesson)
-        self.lexicon.put(lesson, entry)
+        """Add, move or drop one lesson or counter-example. A new one needs its features."""
+        before = self.lexicon.get(lesson)
         if before and entry and before.word == entry.word:
+            self.lexicon.put(lesson, entry)
             return
+        if before and self.lexicon.is_last(lesson):
+            for counterexample in self.lexicon.counterexamples(before.word):
+                self.put(counterexample, None)
+        self.lexicon.put(lesson, entry)
         if before:
             described = self.described.pop(lesson)
             if self.lexicon.journal is not None:
                 self._dropped[lesson] = described
             self._examples.pop(before.word, None)
-            if entry is None:
-                self._rejected.pop(lesson, None)
-            self.engine.forget(lesson)
+            (self.engine.forget_counterexample if before.by == DENIED else self.engine.forget)(lesson)
             if described.sound is not None:
                 self.matcher.forget(lesson)
         if entry:
             assert described is not None
             self.described[lesson] = described
             self._examples.pop(entry.word, None)
-            self.engine.learn(lesson, entry.word, described.look)
+            learn = self.engine.learn_counterexample if entry.by == DENIED else self.engine.learn
+            learn(lesson, entry.word, described.look)
             if described.sound is not None:
                 self.matcher.learn(lesson, entry.word, described.sound)
+
+    def bequeath(self, word: int, heir: int) -> None:
+        """Hand on the counter-examples of a word that is about to become part of another."""
+        for lesson in self.lexicon.counterexamples(word):
+            self.put(lesson, Entry(heir, DENIED))
 
     def settle(self, lessons: Iterable[int], word: int) -> None:
         """Put lessons under a word on a person's say-so. No matcher moves them again."""
@@ -135,12 +161,12 @@ class Learner:
     def revert(self, change: Change, dropped: Mapping[int, Described]) -> None:
         """Take a change back, except where a later one has overtaken it. `dropped` describes the lessons it removed."""
         renamed = {word: before for word, (before, after) in change.names.items() if self.lexicon.names(word) == after}
-        due = {i: before for i, (before, after) in change.entries.items() if self.lexicon.entries.get(i) == after}
-        # Arrivals go first, so that a word which loses one lesson and regains another keeps its name throughout.
-        for lesson in sorted(due, key=lambda lesson: (due[lesson] is None, lesson)):
-            self.put(lesson, due[lesson], dropped.get(lesson))
-        for word in renamed:
-            self.lexicon.call(word, ())
+        due = {i: before for i, (before, after) in change.entries.items() if self.lexicon.get(i) == after}
+        described = {i: self.described.get(i) or dropped.get(i) for i in due}  # counter-examples may go with a word
+        for lesson in sorted(due, key=lambda lesson: (turn(due[lesson]), lesson)):
+            entry = due[lesson]
+            if not (entry and entry.by == DENIED and entry.word not in self.lexicon):
+                self.put(lesson, entry, described[lesson])
         for word, called in renamed.items():
             if word in self.lexicon:
                 self.lexicon.call(word, called)
@@ -162,7 +188,7 @@ class Learner:
         return self.lexicon.entries[lesson].by == self.matcher_name
 
     def rejected(self, lesson: int) -> int | None:
-        return self._rejected.get(lesson)
+        return self.rejections.get(lesson)
 
     def sight(self, lesson: int) -> Ranking:
         return self.engine.rank(self.described[lesson].look)
@@ -182,6 +208,9 @@ class Learner:
                 word = next(self.word_ids) if move.word is None else move.word
                 if move.word is None:
                     started.add(word)
+                home = self.lexicon.entries[movable[0]].word
+                if move.word is not None and sorted(movable) == self.lexicon.lessons(home):
+                    self.bequeath(home, word)
                 for moved in movable:
                     self.put(moved, Entry(word, self.matcher_name))
         return started

@@ -10,12 +10,13 @@ from . import names
 from .errors import Refused
 
 PERSON = "person"
+DENIED = "denied"  # a counter-example: a person said that its thing is not that word
 Names: TypeAlias = tuple[str, ...]  # the first is shown; the others came with merges
 
 
 class Entry(NamedTuple):
     word: int
-    by: str  # PERSON, or the matcher that filed the lesson: only that matcher may move it
+    by: str  # PERSON, DENIED, or the matcher that filed the lesson: only that matcher may move it
 
 
 @dataclass
@@ -29,16 +30,24 @@ class Change:
     def words(self) -> set[int]:
         return {entry.word for pair in self.entries.values() for entry in pair if entry} | set(self.names)
 
+    def inverse(self) -> Change:
+        return Change(
+            {lesson: (after, before) for lesson, (before, after) in self.entries.items()},
+            {word: (after, before) for word, (before, after) in self.names.items()},
+        )
+
 
 class Lexicon:
-    """A word exists for as long as it has a lesson."""
+    """A word exists for as long as it has a lesson. Counter-examples share the lessons' ids, and do not count."""
 
     def __init__(self) -> None:
         self.entries: dict[int, Entry] = {}
+        self.denials: dict[int, Entry] = {}  # the counter-examples
         self.journal: Change | None = None
         self._lessons: dict[int, set[int]] = {}
+        self._denied: dict[int, set[int]] = {}
         self._names: dict[int, Names] = {}
-        self._by_name: dict[str, int] = {}
+        self._by_name: dict[str, set[int]] = {}
 
     def __contains__(self, word: object) -> bool:
         return word in self._lessons
@@ -54,40 +63,62 @@ class Lexicon:
             raise Refused("unknown_word", f"there is no word {word}; `showtell words` lists them")
         return sorted(self._lessons[word])
 
+    def counterexamples(self, word: int) -> list[int]:
+        return sorted(self._denied.get(word, ()))
+
+    def get(self, lesson: int) -> Entry | None:
+        """Of a lesson or a counter-example."""
+        return self.entries.get(lesson) or self.denials.get(lesson)
+
     def entry(self, lesson: int) -> Entry:
-        if lesson not in self.entries:
+        if (entry := self.get(lesson)) is None:
             raise Refused("unknown_lesson", f"there is no lesson {lesson}; `showtell words --lessons` lists them")
-        return self.entries[lesson]
+        return entry
+
+    def is_last(self, lesson: int) -> bool:
+        """Whether its word would go with it."""
+        return lesson in self.entries and len(self._lessons[self.entries[lesson].word]) == 1
 
     def names(self, word: int) -> Names:
         return self._names.get(word, ())
 
+    def bearers(self, name: str) -> list[int]:
+        """The words of that name, the exact spelling first. Only names that an older version told apart have two."""
+        words = self._by_name.get(names.key(name), ())
+        return sorted(words, key=lambda word: (name not in self._names[word], word))
+
     def named(self, name: str) -> int | None:
-        return self._by_name.get(names.key(name))
+        return next(iter(self.bearers(name)), None)
 
     def put(self, lesson: int, entry: Entry | None) -> None:
-        before = self.entries.pop(lesson, None)
+        before = self.entries.pop(lesson, None) or self.denials.pop(lesson, None)
         if self.journal is not None:
             self.journal.entries[lesson] = self.journal.entries.get(lesson, (before,))[0], entry
         if before:
-            self._lessons[before.word].remove(lesson)
+            self._members(before)[before.word].remove(lesson)
         if entry:
-            self.entries[lesson] = entry
-            self._lessons.setdefault(entry.word, set()).add(lesson)
-        if before and not self._lessons[before.word]:
-            del self._lessons[before.word]
-            self.call(before.word, ())
+            (self.denials if entry.by == DENIED else self.entries)[lesson] = entry
+            self._members(entry).setdefault(entry.word, set()).add(lesson)
+        if before and not self._members(before)[before.word]:
+            del self._members(before)[before.word]
+            if before.word not in self:
+                self.call(before.word, ())
 
     def call(self, word: int, called: Names) -> None:
-        """Set a word's typed names, leaving out any that another word has."""
+        """Set a word's typed names. It is for the caller to see that no other word has them."""
         before = self._names.pop(word, ())
-        for name in before:
-            del self._by_name[names.key(name)]
-        free = {}
+        for key in map(names.key, before):
+            self._by_name[key].remove(word)
+            if not self._by_name[key]:
+                del self._by_name[key]
+        distinct: dict[str, str] = {}
         for name in called:
-            if (key := names.key(name)) not in self._by_name:
-                self._by_name[key], free[key] = word, name
-        if free:
-            self._names[word] = tuple(free.values())
-        if self.journal is not None and (before or free):
+            distinct.setdefault(names.key(name), name)
+            self._by_name.setdefault(names.key(name), set()).add(word)
+        if distinct:
+            self._names[word] = tuple(distinct.values())
+        if self.journal is not None and (before or distinct):
             self.journal.names[word] = self.journal.names.get(word, (before,))[0], self.names(word)
+
+    def _members(self, entry: Entry) -> dict[int, set[int]]:
+        return self._denied if entry.by == DENIED else self._lessons

@@ -75,6 +75,10 @@ class Memory(ABC, Generic[Percept]):
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
 
+    def cache_key(self) -> str:
+        """Features that were cached under another key are made again."""
+        return self.version
+
     def warm_up(self) -> None:
         """Load what the first percept would otherwise wait for. The daemon calls this before it reports ready."""
 

@@ -67,10 +67,11 @@ class Client:
         image: File | None = None,
         at: Point | None = None,
         object: int | None = None,
+        no: bool = False,
     ) -> Reply:
-        return self.post(
-            "/v1/teach", name=name, word=word, audio=audio, listen=listen, image=image, at=at, object=object
-        )
+        """With `no`, the thing is a counter-example: it is not that word."""
+        naming = {"name": name, "word": word, "audio": audio, "listen": listen, "no": no or None}
+        return self.post("/v1/teach", **naming, image=image, at=at, object=object)
 
     def ask(self, *, image: File | None = None, at: Point | None = None, object: int | None = None) -> Reply:
         return self.post("/v1/ask", image=image, at=at, object=object)
@@ -84,10 +85,11 @@ class Client:
         listen: bool = False,
         question: int | None = None,
         object: int | None = None,
+        no: bool = False,
     ) -> Reply:
-        return self.post(
-            "/v1/correct", name=name, word=word, audio=audio, listen=listen, question=question, object=object
-        )
+        """With `no` and no name, it says only that the answer was wrong."""
+        naming = {"name": name, "word": word, "audio": audio, "listen": listen, "no": no or None}
+        return self.post("/v1/correct", **naming, question=question, object=object)
 
     def hear(self, audio: File | None = None) -> Reply:
         return self.post("/v1/hear", audio=audio)
@@ -131,11 +133,17 @@ class Client:
         """None moves the lesson to a new word of its own."""
         return self.post("/v1/move", lesson=lesson, **_word(to), new_word=to is None)
 
-    def forget(self, word: str | int | None = None, *, lesson: int | None = None, purge: bool = False) -> Reply:
-        return self.post("/v1/forget", **_word(word), lesson=lesson, purge=purge)
+    def forget(
+        self, word: str | int | None = None, *, lesson: int | None = None, purge: bool = False, preview: bool = False
+    ) -> Reply:
+        """`preview` tells what a purge would erase, and erases nothing."""
+        return self.post("/v1/forget", **_word(word), lesson=lesson, purge=purge, preview=preview or None)
 
-    def undo(self) -> Reply:
-        return self.post("/v1/undo")
+    def undo(self, *, past_purge: bool = False) -> Reply:
+        return self.post("/v1/undo", past_purge=past_purge or None)
+
+    def redo(self) -> Reply:
+        return self.post("/v1/redo")
 
     def snapshot(self) -> Reply:
         return self.post("/v1/snapshot")

@@ -13,12 +13,14 @@ router = APIRouter(prefix="/v1")
 
 class Teach(WithTarget, WithNaming):
     listen: bool = False
+    no: bool = False
 
 
 class Correct(WithNaming):
     question: Id | None = None
     object: Id | None = None
     listen: bool = False
+    no: bool = False
 
 
 class Hear(Body):
@@ -40,6 +42,8 @@ class Table(Body):
 
 @router.post("/teach")
 def teach(body: Teach, robot: TheRobot, caller: TheCaller) -> replies.Taught:
+    if body.no:
+        return robot.actions.deny(body.target(), body.naming(body.listen), caller)
     return robot.actions.teach(body.target(), body.naming(body.listen), caller)
 
 
@@ -50,6 +54,10 @@ def ask(body: WithTarget, robot: TheRobot, caller: TheCaller) -> replies.Asked:
 
 @router.post("/correct")
 def correct(body: Correct, robot: TheRobot, caller: TheCaller) -> replies.Taught:
+    if body.no:
+        if body.naming(body.listen) != Naming():
+            raise Refused("bad_request", "give the right name or say no, not both")
+        return robot.actions.deny_answer(body.question, body.object, caller)
     return robot.actions.correct(body.question, body.object, body.naming(body.listen), caller)
 
 

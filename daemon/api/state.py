@@ -11,7 +11,7 @@ from ..checkup import Checkup, examine
 from ..lessons.archive.exporting import export_archive
 from ..lessons.archive.format import MOST_BYTES
 from ..lessons.archive.importing import import_archive, one_at_a_time, require_room
-from ..mind import describe_snapshot
+from ..lessons.restore import restore as restore_snapshot
 from .bodies import Body, TheRobot
 from .guard import chunks
 
@@ -45,17 +45,19 @@ def checkup(body: Body, robot: TheRobot) -> Checkup:
 
 @router.get("/snapshots")
 def snapshots(robot: TheRobot) -> replies.SnapshotList:
-    return replies.SnapshotList(snapshots=[describe_snapshot(snapshot) for snapshot in robot.mind.snapshots.all()])
+    return replies.SnapshotList(snapshots=[snapshot.info() for snapshot in robot.mind.snapshots.all()])
 
 
 @router.post("/snapshot")
 def snapshot(body: Body, robot: TheRobot) -> replies.SnapshotInfo:
-    return robot.mind.snapshot()
+    with robot.mind.alone(writes=False):
+        copy = robot.mind.snapshots.begin("manual")
+    return copy.result().info()
 
 
 @router.post("/restore")
 def restore(body: Restore, robot: TheRobot) -> replies.Restored:
-    return robot.mind.restore(body.snapshot)
+    return restore_snapshot(robot.mind, body.snapshot)
 
 
 @router.get("/export", response_class=StreamingResponse, responses={200: {"content": ZIP}})
@@ -74,4 +76,4 @@ async def import_(request: Request, robot: TheRobot) -> replies.Imported:
                 with store.unwritable():
                     require_room(store.folder, len(chunk))
                     await run_in_threadpool(upload.write, chunk)
-            return await run_in_threadpool(import_archive, robot.mind, upload, request.state.caller)
+            return await run_in_threadpool(import_archive, robot.mind, robot.events, upload, request.state.caller)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Path, Response
 from ...learner.errors import Refused
 from .. import replies
 from ..lessons import edits, records
+from ..lessons.purge import purge
 from ..lessons.vocabulary import Vocabulary
 from ..robot import Robot
 from .bodies import Body, Id, TheRobot, WithWord
@@ -33,6 +34,11 @@ class Move(WithWord):
 class Forget(WithWord):
     lesson: Id | None = None
     purge: bool = False
+    preview: bool = False
+
+
+class Undo(Body):
+    past_purge: bool = False
 
 
 @router.get("/words")
@@ -42,7 +48,7 @@ def words(robot: TheRobot) -> replies.Words:
 
 @router.post("/rename")
 def rename(body: Rename, robot: TheRobot) -> replies.Changed:
-    return robot.mind.run(lambda known: edits.rename(known, known.resolve(body.name, body.word), body.new_name))
+    return robot.mind.change(lambda known: edits.rename(known, body.name, body.word, body.new_name))
 
 
 @router.post("/merge")
@@ -51,25 +57,33 @@ def merge(body: Merge, robot: TheRobot) -> replies.Changed:
         word, into = known.resolve(body.name, body.word), known.resolve(body.into_name, body.into_word)
         return edits.merge(known, robot.mind.snapshots, word, into)
 
-    return robot.mind.run(job)
+    return robot.mind.change(job)
 
 
 @router.post("/move")
 def move(body: Move, robot: TheRobot) -> replies.Changed:
     _exactly_one("a name, a word's id or new_word", body.name, body.word, body.new_word or None)
-    return robot.mind.run(lambda known: edits.move(known, body.lesson, body.name, body.word))
+    return robot.mind.change(lambda known: edits.move(known, body.lesson, body.name, body.word))
 
 
 @router.post("/forget")
-def forget(body: Forget, robot: TheRobot) -> replies.Changed:
+def forget(body: Forget, robot: TheRobot) -> replies.Purged | replies.Changed:
     _exactly_one("a name, a word's id or a lesson's id", body.name, body.word, body.lesson)
-    action = edits.erase if body.purge else edits.forget
-    return robot.mind.run(lambda known: action(known, robot.mind.snapshots, body.name, body.word, body.lesson))
+    if body.purge:
+        return purge(robot.mind, body.name, body.word, body.lesson, body.preview)
+    if body.preview:
+        raise Refused("bad_request", "only a purge has a preview, as `undo` takes back any other forgetting")
+    return robot.mind.change(lambda known: edits.forget(known, robot.mind.snapshots, body.name, body.word, body.lesson))
 
 
 @router.post("/undo")
-def undo(body: Body, robot: TheRobot) -> replies.Changed:
-    return robot.mind.run(lambda known: edits.undo(known, robot.mind.snapshots))
+def undo(body: Undo, robot: TheRobot) -> replies.Changed:
+    return robot.mind.change(lambda known: edits.undo(known, robot.mind.snapshots, body.past_purge))
+
+
+@router.post("/redo")
+def redo(body: Body, robot: TheRobot) -> replies.Changed:
+    return robot.mind.change(edits.redo)
 
 
 @router.get("/lessons/{lesson}")

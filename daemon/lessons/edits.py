@@ -1,23 +1,28 @@
-"""What a person decides about the vocabulary. Each runs on the worker, and all but a purge can be undone."""
+"""What a person decides about the vocabulary. Each runs on the worker, and can be undone."""
+
+from itertools import takewhile
 
 from ...learner import names
 from ...learner.errors import Refused
 from ...learner.learner import Described
-from ...learner.lexicon import PERSON
+from ...learner.lexicon import DENIED, PERSON, Change
 from .. import replies
-from . import purge, records
+from . import history
 from .snapshots import Snapshots
-from .vocabulary import Edit, Vocabulary
+from .vocabulary import JOINING, Edit, Vocabulary
 
 
-def rename(vocabulary: Vocabulary, word: int, name: str) -> replies.Changed:
-    learner, name = vocabulary.learner, names.clean(name)
-    if learner.lexicon.named(name) not in (None, word):
+def rename(vocabulary: Vocabulary, old: str | None, word: int | None, name: str) -> replies.Changed:
+    """Of a word with several names, the one that it was asked for by is changed; by its id, the first."""
+    learner, word, name = vocabulary.learner, vocabulary.resolve(old, word), names.clean(name)
+    if set(learner.lexicon.bearers(name)) - {word}:
         raise Refused("name_taken", f'another word is already called "{name}"; merge the two, or choose another name')
+    called = learner.lexicon.names(word)
+    place = 0 if old is None else [*map(names.key, called)].index(names.key(names.clean(old)))
     with vocabulary.changing("rename") as edit:
-        edit.summary = f'renamed {vocabulary.label(word)} to "{name}"'
+        edit.summary = f'renamed "{called[place]}" to "{name}"' if called else f'renamed word {word} to "{name}"'
         learner.settle(learner.lexicon.lessons(word), word)
-        learner.lexicon.call(word, (name, *learner.lexicon.names(word)[1:]))
+        learner.lexicon.call(word, (*called[:place], name, *called[place + 1 :]))
     return _changed(vocabulary, "rename", edit, word)
 
 
@@ -29,6 +34,7 @@ def merge(vocabulary: Vocabulary, snapshots: Snapshots, word: int, into: int) ->
     with vocabulary.changing("merge") as edit:
         edit.summary = f"merged {vocabulary.label(word)} into {vocabulary.label(into)}"
         called = lexicon.names(into) + lexicon.names(word)
+        vocabulary.learner.bequeath(word, into)
         vocabulary.learner.settle(lexicon.lessons(into) + lexicon.lessons(word), into)
         lexicon.call(into, called)
     return _changed(vocabulary, "merge", edit, into)
@@ -37,11 +43,16 @@ def merge(vocabulary: Vocabulary, snapshots: Snapshots, word: int, into: int) ->
 def move(vocabulary: Vocabulary, lesson: int, name: str | None, word: int | None) -> replies.Changed:
     """To a word, to a name (which may be new), or with neither to a new word. A move to its own word settles it."""
     learner, name = vocabulary.learner, None if name is None else names.clean(name)
-    home = learner.lexicon.entry(lesson).word
+    home, by = learner.lexicon.entry(lesson)
+    if by == DENIED:
+        raise Refused("bad_request", f"{lesson} is a counter-example, which has no name; `forget --lesson` drops it")
+    alone = learner.lexicon.is_last(lesson)
     if word is not None:
         vocabulary.resolve(name, word)
     elif name is not None:
         word = learner.lexicon.named(name)
+    elif alone:
+        word = home  # it is a word of its own already, and keeps its name
     word = word or next(learner.word_ids)
     with vocabulary.changing("move") as edit:
         origin = vocabulary.label(home)
@@ -50,6 +61,8 @@ def move(vocabulary: Vocabulary, lesson: int, name: str | None, word: int | None
             learner.lexicon.call(word, (name,))
         moved = f"moved lesson {lesson} from {origin} to" if word != home else f"settled lesson {lesson} under"
         edit.summary = f"{moved} {vocabulary.label(word)}"
+        if alone and word != home:
+            edit.summary += f"; {origin} had no other lesson, and is gone"
     return _changed(vocabulary, "move", edit, word)
 
 
@@ -66,45 +79,48 @@ def forget(
     return _changed(vocabulary, "forget", edit, word)
 
 
-def erase(
-    vocabulary: Vocabulary, snapshots: Snapshots, name: str | None, word: int | None, lesson: int | None
-) -> replies.Changed:
-    """Purge a word or a lesson, even one that was forgotten earlier and lingers in snapshots."""
-    lexicon, name = vocabulary.learner.lexicon, None if name is None else names.clean(name)
-    word = word if name is None else lexicon.named(name)
-    traces = purge.traces(vocabulary.store, snapshots, name, word, lesson)
-    # A lesson that was once under this word and is now under another stays.
-    lessons = {i for i in traces if i == lesson or i not in lexicon.entries or lexicon.entries[i].word == word}
-    if not lessons:
-        purge.finish(vocabulary.store, snapshots)
-        raise Refused("unknown_word", "nothing of that is stored anywhere; `showtell words --lessons` lists what is")
-    with vocabulary.changing("purge") as edit:
-        for erased in lessons & set(lexicon.entries):
-            vocabulary.learner.put(erased, None)
-        purge.begin(edit.database, lessons)
-    purge.finish(vocabulary.store, snapshots)
-    summary = f"erased {len(lessons)} lesson{'s' * (len(lessons) != 1)} for good"
-    return replies.Changed(action="purge", summary=summary, lessons=sorted(lessons))
-
-
-def undo(vocabulary: Vocabulary, snapshots: Snapshots) -> replies.Changed:
+def undo(vocabulary: Vocabulary, snapshots: Snapshots, past_purge: bool) -> replies.Changed:
     with vocabulary.store.reading() as database:
-        steps = records.read_steps(database, "LIMIT 1")
-    if not steps:
-        raise Refused("nothing_to_undo", "there is nothing to undo; `showtell restore` goes further back")
-    step = steps[0]
-    returning = [lesson for lesson, (before, after) in step.change.entries.items() if before and not after]
-    described: dict[int, Described] = {}
-    for lesson in returning:
-        list(vocabulary.features.fill([lesson], described))
+        steps = history.read(database, "history")
+    purges = list(takewhile(lambda step: step.action == history.PURGE, steps))
+    if len(steps) == len(purges):
+        cause = "a purge cannot be undone, and nothing is left before it" if purges else "there is nothing to undo"
+        raise Refused("nothing_to_undo", f"{cause}; `showtell restore` goes further back")
+    step = steps[len(purges)]
+    if purges and not past_purge:
+        cure = f"`showtell undo --past-purge` takes back an earlier change: {step.summary}"
+        raise Refused("nothing_to_undo", f"the last change was a purge, which cannot be undone; {cure}")
     if any(after and not before for before, after in step.change.entries.values()):
-        snapshots.before("undo")  # there is no redo, so this is the only way back
+        snapshots.before("undo")  # redo lasts only until the next change
+    described = _returning(vocabulary, step.change)
     with vocabulary.changing("undo") as edit:
         vocabulary.learner.revert(step.change, described)
-        for lesson, (_, entry) in edit.change.entries.items():
-            records.write_entry(edit.database, lesson, entry)
-        vocabulary.store.trim_history(edit.database, undone=step)
+        history.drop(edit.database, "history", [*purges, step])
+        history.push(edit.database, "undone", step.action, step.summary, edit.change.inverse())
     return replies.Changed(action=step.action, summary=step.summary, lessons=sorted(edit.change.entries))
+
+
+def redo(vocabulary: Vocabulary) -> replies.Changed:
+    with vocabulary.store.reading() as database:
+        step = history.top(database, "undone")
+    if step is None:
+        raise Refused("nothing_to_redo", "there is nothing to redo; it works only after `undo`, until the next change")
+    described = _returning(vocabulary, step.change.inverse())
+    with vocabulary.changing("redo") as edit:
+        edit.joins = step.action in JOINING
+        vocabulary.learner.revert(step.change.inverse(), described)
+        history.drop(edit.database, "undone", [step])
+        history.push(edit.database, "history", step.action, step.summary, edit.change)
+    return replies.Changed(action=step.action, summary=step.summary, lessons=sorted(edit.change.entries))
+
+
+def _returning(vocabulary: Vocabulary, change: Change) -> dict[int, Described]:
+    """The features of the lessons that taking a change back would bring back."""
+    described: dict[int, Described] = {}
+    for lesson, (before, after) in change.entries.items():
+        if before and not after:
+            list(vocabulary.features.fill([lesson], described))
+    return described
 
 
 def lesson_info(vocabulary: Vocabulary, lesson: int) -> replies.LessonInfo:
@@ -115,8 +131,13 @@ def lesson_info(vocabulary: Vocabulary, lesson: int) -> replies.LessonInfo:
         name=stored.name,
         taught_at=stored.taught_at,
         recorded=stored.recording is not None,
-        settled=entry.by == PERSON,
+        settled=entry.by in (PERSON, DENIED),
+        counterexample=entry.by == DENIED,
     )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _changed(vocabulary: Vocabulary, action: str, edit: Edit, word: int) -> replies.Changed:

@@ -1,4 +1,4 @@
-"""Lessons' features: cached in the store under the version that made them, and made again when it changes."""
+"""Lessons' features: cached in the store under the key of what made them, and made again when it changes."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -17,8 +17,8 @@ class FeatureCache:
     def __init__(self, store: Store, learner: Learner) -> None:
         self._store = store
         self._learner = learner
-        self._look = f"look {learner.engine_name} {learner.engine.version}"
-        self._sound = f"sound {learner.matcher_name} {learner.matcher.version}"
+        self._look = f"look {learner.engine_name} {learner.engine.cache_key()}"
+        self._sound = f"sound {learner.matcher_name} {learner.matcher.cache_key()}"
 
     def fill(self, lessons: Sequence[int], described: dict[int, Described]) -> Iterator[tuple[int, int]]:
         """Put each lesson's features into `described`, yielding (done, total) over those that are not cached."""

@@ -1,4 +1,4 @@
-"""Lessons, features, words and changes as rows, and back."""
+"""Lessons, features and words as rows, and back."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ import numpy as np
 
 from ...learner import media
 from ...learner.learner import LESSON_SIDE
-from ...learner.lexicon import Change, Entry, Names
+from ...learner.lexicon import DENIED, Entry, Names
 from ...learner.memory import Features
 from ...learner.percepts import Sighting, Sound
+from . import history
 from .schema import Damaged
 
 _COLUMNS = "key, taught_at, name, x, y, scale, recording, mask, picture"
@@ -63,13 +64,11 @@ class WordRow(NamedTuple):
     phonemes: str | None  # of the example, for a word with no typed name
 
 
-class Step(NamedTuple):
-    """One action in the history that `undo` walks back."""
+class FormerWord(NamedTuple):
+    """A word that has gone, so that a purge can still tell what is its own."""
 
-    id: int
-    action: str
-    summary: str
-    change: Change
+    names: Names
+    heir: int | None  # the word that it became part of
 
 
 def read_lesson(database: sqlite3.Connection, lesson: int) -> Lesson | None:
@@ -87,13 +86,29 @@ def has_lesson(database: sqlite3.Connection, lesson: int) -> bool:
 
 
 def write_lesson(database: sqlite3.Connection, lesson: int, word: int | None, taught: Lesson) -> None:
+    """`word` is only for salvage: None if not known yet, and at most 0 for a counter-example, whose word is negated."""
     statement = f"INSERT INTO lessons (id, word, crc, {_COLUMNS}) VALUES ({', '.join('?' * 12)})"
     database.execute(statement, (lesson, word, taught.crc(), *taught))
 
 
 def delete_lessons(database: sqlite3.Connection, lessons: set[int]) -> None:
-    for table, column in (("lessons", "id"), ("entries", "lesson"), ("features", "lesson")):
+    for table, column in (("lessons", "id"), ("entries", "lesson"), ("features", "lesson"), ("corrections", "lesson")):
         database.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(lesson,) for lesson in lessons])
+
+
+def erase_typed_name(database: sqlite3.Connection, lesson: int) -> None:
+    if (found := read_lesson(database, lesson)) and found.name is not None:
+        database.execute(
+            "UPDATE lessons SET name = NULL, crc = ? WHERE id = ?", (found._replace(name=None).crc(), lesson)
+        )
+
+
+def read_rejections(database: sqlite3.Connection) -> dict[int, int]:
+    return dict(database.execute("SELECT lesson, rejected FROM corrections"))
+
+
+def write_rejection(database: sqlite3.Connection, lesson: int, word: int) -> None:
+    database.execute("REPLACE INTO corrections VALUES (?, ?)", (lesson, word))
 
 
 def read_entries(database: sqlite3.Connection) -> dict[int, Entry]:
@@ -123,6 +138,21 @@ def write_word(database: sqlite3.Connection, word: int, row: WordRow | None) -> 
         database.execute("REPLACE INTO words VALUES (?, ?, ?, ?)", (word, json.dumps(row.names), *row[1:]))
 
 
+def read_former_words(database: sqlite3.Connection) -> dict[int, FormerWord]:
+    rows = database.execute("SELECT id, names, heir FROM former_words")
+    try:
+        return {word: FormerWord(tuple(json.loads(names)), heir) for word, names, heir in rows}
+    except (ValueError, TypeError, sqlite3.OperationalError) as error:
+        raise Damaged(f"the list of former words is garbled ({error})") from error
+
+
+def write_former_word(database: sqlite3.Connection, word: int, former: FormerWord | None) -> None:
+    if former is None:
+        database.execute("DELETE FROM former_words WHERE id = ?", (word,))
+    else:
+        database.execute("REPLACE INTO former_words VALUES (?, ?, ?)", (word, json.dumps(former.names), former.heir))
+
+
 def read_features(database: sqlite3.Connection, version: str, lesson: int | None = None) -> dict[int, Features]:
     """Every cached array of one version, or one lesson's. A damaged one is left out, and so is made again."""
     where, values = ("", (version,)) if lesson is None else (" AND lesson = ?", (version, lesson))
@@ -148,28 +178,6 @@ def _layout(text: str) -> tuple[tuple[int, ...], np.dtype]:
     return tuple(shape), np.dtype(dtype)
 
 
-def read_steps(database: sqlite3.Connection, clause: str = "") -> list[Step]:
-    """Newest first."""
-    rows = database.execute(f"SELECT id, action, summary, change FROM history ORDER BY id DESC {clause}")
-    return [Step(step, action, summary, _change(text)) for step, action, summary, text in rows]
-
-
-def write_step(database: sqlite3.Connection, action: str, summary: str, change: Change) -> None:
-    text = json.dumps({"entries": change.entries, "names": change.names})
-    database.execute("INSERT INTO history (action, summary, change) VALUES (?, ?, ?)", (action, summary, text))
-
-
-def _change(text: str) -> Change:
-    try:
-        stored = json.loads(text)
-        return Change(
-            {int(i): (old and Entry(*old), new and Entry(*new)) for i, (old, new) in stored["entries"].items()},
-            {int(word): (tuple(old), tuple(new)) for word, (old, new) in stored["names"].items()},
-        )
-    except (ValueError, TypeError, KeyError) as error:
-        raise Damaged(f"the undo history is garbled ({error})") from error
-
-
 def read_counters(database: sqlite3.Connection) -> dict[str, int]:
     return dict(database.execute("SELECT name, value FROM counters"))
 
@@ -183,7 +191,8 @@ def verify(database: sqlite3.Connection, beat: Callable[[], None]) -> None:
     for (lesson,) in database.execute("SELECT lesson FROM entries").fetchall():
         if read_lesson(database, lesson) is None:
             raise Damaged(f"lesson {lesson} is missing")
-    read_steps(database)
+    history.every_step(database)
+    read_former_words(database)
     check_words(read_entries(database), read_words(database))
 
 
@@ -195,10 +204,12 @@ def check_words(entries: dict[int, Entry], words: dict[int, WordRow]) -> None:
 
 def mend_words(database: sqlite3.Connection) -> None:
     """After lessons were taken out behind the learner's back: drop empty words, and give the others an example."""
-    database.execute("DELETE FROM words WHERE id NOT IN (SELECT word FROM entries WHERE filed_by IS NOT NULL)")
-    database.execute("""
+    filed = f"filed_by != '{DENIED}'"  # which is not true of null either
+    database.execute(f"DELETE FROM words WHERE id NOT IN (SELECT word FROM entries WHERE {filed})")
+    database.execute(f"UPDATE entries SET filed_by = NULL WHERE NOT {filed} AND word NOT IN (SELECT id FROM words)")
+    database.execute(f"""
         UPDATE words SET phonemes = NULL, example = (
             SELECT lesson FROM entries JOIN lessons ON lessons.id = lesson
-            WHERE entries.word = words.id AND filed_by IS NOT NULL ORDER BY recording IS NULL, lesson)
-        WHERE NOT EXISTS (SELECT 1 FROM entries WHERE lesson = example AND word = words.id AND filed_by IS NOT NULL)
+            WHERE entries.word = words.id AND {filed} ORDER BY recording IS NULL, lesson)
+        WHERE NOT EXISTS (SELECT 1 FROM entries WHERE lesson = example AND word = words.id AND {filed})
     """)

@@ -4,6 +4,7 @@ import itertools
 import json
 import logging
 import os
+import re
 import shutil
 import sqlite3
 import time
@@ -13,9 +14,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...learner import names
-from ...learner.lexicon import PERSON, Entry
+from ...learner.lexicon import DENIED, PERSON, Entry
 from .. import files
-from . import records, schema
+from . import migrations, records, schema
 from .snapshots import Snapshot, Snapshots
 from .store import Store
 
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 REPORT = "report.txt"
+QUOTED = re.compile(r'(?<=\d \()"(?:[^"\\\n]|\\["\\])*"(?=\))')  # the name of a lost lesson, in a report
 
 
 def wrecks(folder: Path) -> list[Path]:
@@ -44,6 +46,7 @@ def recover(store: Store, snapshots: Snapshots, cause: str) -> None:
         try:
             base, passed_over = _start_from_snapshot(snapshots, scratch, store.beat)
             with closing(schema.connect(scratch, "rw")) as database, closing(_open_wreck(store.path, copy)) as wreck:
+                migrations.upgrade(database, scratch)
                 database.execute("BEGIN")
                 outcome = _Salvage(wreck, database, store).run()
                 database.execute("COMMIT")
@@ -61,6 +64,7 @@ def recover(store: Store, snapshots: Snapshots, cause: str) -> None:
                 side.unlink(missing_ok=True)
             files.sync(store.folder)
             files.publish(scratch, store.path)
+            store.replaced()
         finally:
             for path in (*_family(scratch), *_family(copy)):
                 path.unlink(missing_ok=True)
@@ -79,13 +83,13 @@ def _start_from_snapshot(snapshots: Snapshots, scratch: Path, beat: Callable[[],
         else:
             shutil.copyfile(snapshot.path, scratch)
             return snapshot, damaged
-    schema.create(scratch)
+    migrations.create(scratch)
     return None, damaged
 
 
 def _open_wreck(path: Path, copy: Path) -> sqlite3.Connection:
-    """Open a copy that has a sound first page. That page holds only the header and the schema, which never vary."""
-    schema.create(copy)
+    """Open a copy that has a sound first page. It says only where the first format's tables are, which is fixed."""
+    schema.create_first(copy)
     blank = copy.read_bytes()
     first = bytearray(blank[: schema.PAGE_SIZE])
     first[28:32] = bytes(4)  # "take the size from the file"
@@ -122,9 +126,9 @@ class _Salvage:
         # A blank first page over a missing file reads as a database at revision 0, which is no witness.
         index = _attempt(self._index) if last.get("revision", 0) >= max(1, counters["revision"]) else None
         outcome = self._follow(*index) if index else self._add_later(counters.get("lesson", 1))
-        self._database.execute("DELETE FROM history")
-        self._database.execute("DELETE FROM entries WHERE filed_by IS NULL")
         records.mend_words(self._database)
+        for stale in ("history", "undone", "entries WHERE filed_by IS NULL"):
+            self._database.execute(f"DELETE FROM {stale}")
         renewed = {"revision": self._store.ids.take("change"), **self._store.ids.next}
         self._database.executemany("REPLACE INTO counters VALUES (?, ?)", renewed.items())
         return f"Later lessons saved: {self._saved}. {outcome} Earlier changes can no longer be undone."
@@ -162,6 +166,9 @@ class _Salvage:
                 unread += 1
                 continue
             word, name = self._database.execute("SELECT word, name FROM lessons WHERE id = ?", (lesson,)).fetchone()
+            if word is not None and word <= 0:
+                records.write_entry(self._database, lesson, Entry(-word, DENIED))
+                continue
             word = word or self._store.ids.take("word")
             word = named.setdefault(names.key(name), word) if name else word
             if word not in words or (name and not words[word].names):

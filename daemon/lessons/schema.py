@@ -1,4 +1,4 @@
-"""The format of the lesson database and of its snapshots."""
+"""The first format of the lesson database and of its snapshots. `migrations` leads from it to the present one."""
 
 import sqlite3
 from contextlib import closing
@@ -6,14 +6,14 @@ from pathlib import Path
 
 from ...learner.errors import Refused
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = 0x53686F77  # "Show"
 PAGE_SIZE = 8192
 
 _SCHEMA = f"""
 PRAGMA page_size = {PAGE_SIZE};
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 BEGIN;
 CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 -- As taught, and never changed. `word` and `name` let a lesson be saved when the tables below are damaged.
@@ -30,7 +30,6 @@ CREATE TABLE features (
     lesson INTEGER NOT NULL, version TEXT NOT NULL, layout TEXT NOT NULL, crc INTEGER NOT NULL, data BLOB NOT NULL,
     PRIMARY KEY (lesson, version)
 );
--- Lessons whose purge has begun, and has yet to reach every snapshot.
 CREATE TABLE purging (lesson INTEGER PRIMARY KEY);
 INSERT INTO counters VALUES ('revision', 0);
 COMMIT;
@@ -41,7 +40,7 @@ class Damaged(Exception):
     """A database cannot be trusted."""
 
 
-def create(path: Path) -> None:
+def create_first(path: Path) -> None:
     with closing(connect(path, "rwc")) as database:
         database.executescript(_SCHEMA)
 
@@ -58,13 +57,28 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
     return database
 
 
-def check_format(path: Path) -> None:
-    """Judge by the header alone, since opening a database may write to it."""
+def check_header(path: Path) -> None:
+    """Judge a file without SQLite, which may write to what it opens.
+
+    Never call this on a file that this process has a connection to: closing any descriptor of a file drops all the
+    process's locks on it, and the next reader from outside would then take the log for abandoned and delete it.
+    """
     with path.open("rb") as file:
         header = file.read(100)
-    if not header.startswith(b"SQLite format 3\0") or int.from_bytes(header[68:72]) != APPLICATION_ID:
+    application = int.from_bytes(header[68:72]) if header.startswith(b"SQLite format 3\0") else 0
+    _check(path, application, int.from_bytes(header[60:64]))
+
+
+def format_of(database: sqlite3.Connection, path: Path) -> int:
+    """The format of an open database, which must be one that this version reads."""
+    application, found = (database.execute(f"PRAGMA {key}").fetchone()[0] for key in ("application_id", "user_version"))
+    _check(path, application, found)
+    return found
+
+
+def _check(path: Path, application: int, found: int) -> None:
+    if application != APPLICATION_ID or found < 1:
         raise Damaged("it does not start as a showtell database does")
-    found = int.from_bytes(header[60:64])
     if found > FORMAT:
         raise Refused("newer_format", f"{path} has format {found} and this showtell reads {FORMAT}; upgrade showtell")
 

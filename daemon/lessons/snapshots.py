@@ -8,20 +8,22 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...learner.errors import Refused
-from .. import files
+from .. import files, replies
 from ..config import SnapshotSettings
-from . import records, schema
+from . import migrations, records, schema
 from .store import Store
 
 log = logging.getLogger(__name__)
 
 SPARE_BYTES = 64 * 2**20  # a snapshot always leaves this much of the disk for lessons
 QUICK_BYTES = 32 * 2**20  # a store this small is copied in a moment
+WAY_BACK = "before-restore"
+NAMED = ("manual", WAY_BACK, "before-upgrade")  # a person may count on these: each is a copy of its own, and goes last
 _NAME = re.compile(r"(\d+)-\d{8}T\d{6}Z-([a-z-]+)")
 
 
@@ -35,8 +37,13 @@ class Snapshot(NamedTuple):
         return self.path.stem
 
     def open(self) -> closing[sqlite3.Connection]:
-        schema.check_format(self.path)
-        return closing(schema.connect(self.path, "ro&immutable=1"))
+        return closing(migrations.read_as_current(self.path, "ro&immutable=1"))
+
+    def info(self) -> replies.SnapshotInfo:
+        size = 0
+        with suppress(FileNotFoundError):  # rotated away just now
+            size = self.path.stat().st_size
+        return replies.SnapshotInfo(name=self.name, number=self.number, reason=self.reason, bytes=size)
 
     def problem(self, beat: Callable[[], None]) -> str | None:
         """Why it cannot be restored, if it cannot."""
@@ -86,6 +93,12 @@ class Snapshots:
         if not wait(self._pending[:-1], patience_s).not_done:
             self.begin(f"before-{action}")
 
+    def upgrade_store(self) -> None:
+        """Bring a database of an older format to the present one, once there is a snapshot of it as it was."""
+        if self._store.outdated:
+            self.begin("before-upgrade").result()
+            self._store.upgrade()
+
     def check_soon(self) -> None:
         """Verify the live database in the background."""
 
@@ -107,7 +120,7 @@ class Snapshots:
     def _take(self, source: sqlite3.Connection, reason: str) -> Snapshot:
         try:
             with closing(source):
-                snapshot = (reason != "manual" and self._twin(source)) or self._copy(source, reason)
+                snapshot = (reason not in NAMED and self._twin(source)) or self._copy(source, reason)
         except (sqlite3.Error, OSError, schema.Damaged) as error:
             self.trouble = f"no snapshot was taken: {getattr(error, 'strerror', None) or error}"
             log.warning("%s", self.trouble)
@@ -139,6 +152,7 @@ class Snapshots:
                 copy.execute("PRAGMA journal_mode = OFF")
                 source.backup(copy, pages=256, progress=lambda *_: self._store.beat())
                 copy.execute("PRAGMA journal_mode = DELETE")
+            with Snapshot(number, reason, scratch).open() as copy:
                 records.verify(copy, self._store.beat)
             files.publish(scratch, path)
         finally:
@@ -156,22 +170,19 @@ class Snapshots:
             short -= _remove(spare.pop())
 
     def _rotate(self) -> None:
-        """Each kind has its own count, so that a run of changes cannot push out the periodic or manual ones."""
+        """Each reason has its own count, so that a run of one change cannot push out the snapshots of another."""
         everything = self.all()
         total = sum(snapshot.path.stat().st_size for snapshot in everything)
         for snapshot in reversed(self._expendable()):
-            newer = sum(_kind(other) == _kind(snapshot) and other.number > snapshot.number for other in everything)
+            newer = sum(other.reason == snapshot.reason and other.number > snapshot.number for other in everything)
             if newer >= self.settings.keep or total > self.settings.budget_mb * 2**20:
                 total -= _remove(snapshot)
 
     def _expendable(self) -> list[Snapshot]:
-        """The last goes first: the oldest automatic ones, then those that a person asked for."""
-        older = [snapshot for snapshot in self.all()[1:] if snapshot != self.protected]
-        return sorted(older, key=lambda snapshot: snapshot.reason != "manual")
-
-
-def _kind(snapshot: Snapshot) -> str:
-    return snapshot.reason.partition("-")[0]
+        """The last goes first. The newest never goes, nor does the way back from the last restore."""
+        everything = self.all()
+        kept = self.protected, next((snapshot for snapshot in everything if snapshot.reason == WAY_BACK), None)
+        return sorted((old for old in everything[1:] if old not in kept), key=lambda old: old.reason not in NAMED)
 
 
 def _remove(snapshot: Snapshot) -> int:

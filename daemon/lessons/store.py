@@ -1,16 +1,15 @@
-"""The live lesson database. The worker writes to it; any thread may read."""
+"""The live lesson database. One thread writes at a time; any may read. Only SQLite ever opens the file."""
 
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ...learner.errors import Refused
 from .. import files
-from . import records, schema
+from . import history, migrations, records, schema
 from .ids import Ids
-
-UNDO_DEPTH = 100
 
 
 class Store:
@@ -22,13 +21,30 @@ class Store:
         self.beat = beat
         self.revision = 0  # the id of the last change to the lessons or words
         self.trouble: str | None = None  # why the last write failed, until one succeeds
+        self.unfinished: str | None = None  # why a purge has yet to reach every file
+        self.outdated = False  # in an older format, which is read but not written
+        self.pinned: set[int] = set()  # forgotten lessons that an import is about to bring back
         self._writer: sqlite3.Connection | None = None
+        self._turn = threading.RLock()
+        self._opened = False
+
+    def check_header(self) -> None:
+        """Does nothing once SQLite has had the file: see `schema.check_header`."""
+        if not self._opened:
+            schema.check_header(self.path)
+
+    def replaced(self) -> None:
+        """Another file has taken the old one's name."""
+        self._opened = False
 
     def open(self) -> None:
-        schema.check_format(self.path)
+        self.check_header()
+        with self.reading():  # which refuses a newer format that is still in the log, before anything is written
+            pass
         with suppress(Refused), self.connection():  # a disk that takes no writes can still be read from
             pass
         with self.reading() as database:
+            self.outdated = schema.format_of(database, self.path) < schema.FORMAT
             counters = records.read_counters(database)
         if not isinstance(counters.get("revision"), int):
             raise schema.Damaged("its counters are garbled")
@@ -37,33 +53,34 @@ class Store:
 
     def create(self) -> None:
         with self.unwritable():
-            schema.create(files.scratch_for(self.path))
+            migrations.create(files.scratch_for(self.path))
             files.publish(files.scratch_for(self.path), self.path)
 
+    def upgrade(self) -> None:
+        with self.connection() as database:
+            migrations.upgrade(database, self.path)
+            self.outdated = False
+            with suppress(sqlite3.OperationalError):  # so that an older showtell finds the format in the header
+                database.execute("PRAGMA wal_checkpoint(FULL)")
+
     def close(self) -> None:
-        if self._writer is not None:
-            self._writer.close()
-            self._writer = None
+        with self._turn:
+            if self._writer is not None:
+                self._writer.close()
+                self._writer = None
 
     def reader(self) -> sqlite3.Connection:
         """A connection that sees the lessons as they are now, whatever is written later."""
         log = self.path.with_name(self.path.name + "-wal")
         # With no log to replay, "immutable" reads a disk on which SQLite cannot make its index file.
         frozen = self._writer is None and not (log.exists() and log.stat().st_size)
-        database = schema.connect(self.path, "ro&immutable=1" if frozen else "ro")
-        try:
-            database.execute("BEGIN")
-            database.execute("SELECT 1 FROM counters").fetchall()
-        except sqlite3.Error:
-            database.close()
-            raise
-        return database
+        self._opened = True
+        return migrations.read_as_current(self.path, "ro&immutable=1" if frozen else "ro")
 
     def reading(self) -> closing[sqlite3.Connection]:
         return closing(self.reader())
 
     def verify(self) -> None:
-        schema.check_format(self.path)
         with self.reading() as database:
             records.verify(database, self.beat)
 
@@ -77,7 +94,7 @@ class Store:
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
         """The writer, outside any transaction."""
-        with self.unwritable():
+        with self._turn, self.unwritable():
             try:
                 yield self._connected()
             except sqlite3.OperationalError:
@@ -88,6 +105,8 @@ class Store:
     @contextmanager
     def writing(self, changes_lessons: bool = True) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
+        if self.outdated:
+            raise Refused("cannot_write", "the lessons are still in an older format; see `showtell status`")
         with self.connection() as database, database:
             database.execute("BEGIN IMMEDIATE")
             yield database
@@ -96,26 +115,13 @@ class Store:
             database.executemany("REPLACE INTO counters VALUES (?, ?)", counters.items())
         self.revision = revision
 
-    def trim_history(self, database: sqlite3.Connection, undone: records.Step | None = None) -> None:
-        """Drop the undone step, or those past UNDO_DEPTH, with the forgotten lessons that only they could restore."""
-        dropped = [undone] if undone else records.read_steps(database, f"LIMIT -1 OFFSET {UNDO_DEPTH}")
-        database.executemany("DELETE FROM history WHERE id = ?", [(step.id,) for step in dropped])
-        is_forgotten = "SELECT 1 FROM entries WHERE lesson = ? AND filed_by IS NULL"
-        forgotten = {
-            lesson
-            for step in dropped
-            for lesson in step.change.entries
-            if database.execute(is_forgotten, (lesson,)).fetchone()
-        }
-        if forgotten:
-            needed = {lesson for step in records.read_steps(database) for lesson in step.change.entries}
-            records.delete_lessons(database, forgotten - needed)
-
     def drop_unfiled(self) -> None:
-        """Remove what an unfinished import stored."""
+        """Remove what an unfinished import stored or pinned."""
+        self.pinned = set()
         with self.reading() as database:
             rows = database.execute("SELECT id FROM lessons ORDER BY key")  # which reads only the index
             unfiled = {row[0] for row in rows} - {row[0] for row in database.execute("SELECT lesson FROM entries")}
+            unfiled |= history.unreachable(database)
         if unfiled:
             with self.writing(changes_lessons=False) as database:
                 records.delete_lessons(database, unfiled)
@@ -132,6 +138,7 @@ class Store:
 
     def _connected(self) -> sqlite3.Connection:
         if self._writer is None:
+            self._opened = True
             self._writer = schema.connect(self.path, "rw")
             self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16000000")
             self._writer.execute("SELECT 1 FROM counters").fetchall()

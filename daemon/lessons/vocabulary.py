@@ -5,24 +5,25 @@ from __future__ import annotations
 import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from ...learner import names
 from ...learner.errors import Refused
 from ...learner.hearing.phonemes import spell
-from ...learner.learner import Described, Learner
-from ...learner.lexicon import Change
+from ...learner.learner import Described, Learner, turn
+from ...learner.lexicon import DENIED, Change
 from ...learner.memory import Ranking
 from .. import replies
 from ..events import Events
-from . import records
+from . import history, records
 from .features import FeatureCache
 from .store import Store
 
 log = logging.getLogger(__name__)
 
 CANDIDATES = 5
+JOINING = ("merge", "teach", "correct")  # a word that ends in one of these has become part of another
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Edit:
     change: Change
     database: sqlite3.Connection
     summary: str = ""
+    joins: bool = False
 
 
 class Vocabulary:
@@ -41,6 +43,7 @@ class Vocabulary:
         self.features = FeatureCache(store, learner)
         self.rows: dict[int, records.WordRow] = {}
         self.lesson_count = 0
+        self.generation = 0  # rises when the store is changed behind the learner's back
         self._events = events
         learner.lesson_ids, learner.word_ids = store.ids.stream("lesson"), store.ids.stream("word")
 
@@ -48,39 +51,78 @@ class Vocabulary:
         """Teach the empty learner every stored lesson, yielding (done, total) while features are made again."""
         with self.store.reading() as database:
             entries, self.rows = records.read_entries(database), records.read_words(database)
+            self.learner.rejections = records.read_rejections(database)
         records.check_words(entries, self.rows)
         described: dict[int, Described] = {}
         yield from self.features.fill(list(entries), described)
-        for lesson, entry in entries.items():
-            self.learner.put(lesson, entry, described[lesson])
+        for lesson in sorted(entries, key=lambda lesson: turn(entries[lesson])):
+            self.learner.put(lesson, entries[lesson], described[lesson])
             self.store.beat()
         for word, row in self.rows.items():
             self.learner.lexicon.call(word, row.names)
-        self.lesson_count = len(entries)
+        self.lesson_count = len(self.learner.lexicon.entries)
+
+    def catch_up(self, action: str, summary: str) -> Iterator[None]:
+        """Read the store on this thread, and give the steps by which the worker makes the learner agree with it."""
+        with self.store.reading() as database:
+            entries, rows = records.read_entries(database), records.read_words(database)
+            rejections = records.read_rejections(database)
+        learner, lexicon = self.learner, self.learner.lexicon
+        due = {i: entries.get(i) for i in {*entries, *lexicon.entries, *lexicon.denials}}
+        # Counter-examples go last, for one may have been dropped on the way with a word that has come back.
+        order = sorted(due, key=lambda i: ((entry := due[i]) is not None and entry.by == DENIED, turn(entry), i))
+
+        def steps() -> Iterator[None]:
+            self.generation += 1
+            self.rows = rows | self.rows  # so that either set of words can be an answer meanwhile
+            for lesson in order:
+                if lexicon.get(lesson) != (entry := due[lesson]):
+                    described: dict[int, Described] = {}
+                    if entry and lesson not in learner.described:
+                        list(self.features.fill([lesson], described))
+                    learner.put(lesson, entry, described.get(lesson))
+                yield
+            for word, row in rows.items():
+                if lexicon.names(word) != row.names:
+                    lexicon.call(word, row.names)
+            self.rows, learner.rejections = rows, rejections
+            self.store.revision = self.store.ids.take("change")  # answers are cached by it, even if the disk is full
+            with suppress(Refused), self.store.writing() as database:
+                for word in [word for word, row in rows.items() if not row.names and row.phonemes is None]:
+                    rows[word] = self._row(word, database) or rows[word]
+                    records.write_word(database, word, rows[word])
+            self._announce(action, summary)
+
+        return steps()
 
     @contextmanager
     def changing(self, action: str) -> Iterator[Edit]:
         """What the block does to the learner is committed whole, or taken back whole."""
         with self.learner.changing() as change, self.store.writing() as database:
-            edit = Edit(change, database)
+            edit = Edit(change, database, joins=action in JOINING)
             yield edit
             for lesson, (_, entry) in change.entries.items():
                 records.write_entry(database, lesson, entry)
             rows = {word: self._row(word, database) for word in change.words}
             for word, row in rows.items():
                 records.write_word(database, word, row)
+                if row is None or word not in self.rows:
+                    records.write_former_word(database, word, None if row else self._former(word, edit))
                 self.store.beat()
             if edit.summary:
-                records.write_step(database, action, edit.summary, change)
-                self.store.trim_history(database)
+                lapsed = history.record(database, action, edit.summary, change)
+                records.delete_lessons(database, lapsed - self.store.pinned)
         for word, row in rows.items():
             self.rows.pop(word, None)
             if row:
                 self.rows[word] = row
+        self._announce(action, edit.summary)
+
+    def _announce(self, action: str, summary: str) -> None:
         self.lesson_count = len(self.learner.lexicon.entries)
         # Names stay out of the log, where no purge could reach them.
         log.info("%s (words: %d, lessons: %d)", action, len(self.rows), self.lesson_count, extra={"ACTION": action})
-        self._events.publish("changed", action=action, summary=edit.summary, revision=self.store.revision)
+        self._events.publish("changed", action=action, summary=summary, revision=self.store.revision)
 
     def resolve(self, name: str | None, word: int | None) -> int:
         """The id of a word that must exist."""
@@ -108,13 +150,23 @@ class Vocabulary:
 
     def listing(self) -> replies.Words:
         lexicon = self.learner.lexicon
-        listed = [replies.ListedWord(**vars(self.word(word)), lessons=lexicon.lessons(word)) for word in lexicon]
+        listed = [
+            replies.ListedWord(
+                **vars(self.word(word)), lessons=lexicon.lessons(word), counterexamples=lexicon.counterexamples(word)
+            )
+            for word in lexicon
+        ]
         return replies.Words(words=listed)
 
     def label(self, word: int) -> str:
         """How a summary speaks of a word, even in the middle of a change."""
         called = self.learner.lexicon.names(word)
         return f'"{called[0]}"' if called else f"word {word}"
+
+    def _former(self, word: int, edit: Edit) -> records.FormerWord:
+        went = {new.word for old, new in edit.change.entries.values() if old and new and old.word == word}
+        heir = went.pop() if edit.joins and len(went) == 1 else None
+        return records.FormerWord(self.rows[word].names if word in self.rows else (), heir)
 
     def _row(self, word: int, database: sqlite3.Connection) -> records.WordRow | None:
         if word not in self.learner.lexicon:

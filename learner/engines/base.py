@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import ClassVar
 
-from ..memory import Memory
+from ..memory import Features, Memory
 from ..percepts import Sighting
 from ..vision.segmenter import Segmenter
 
@@ -17,3 +17,13 @@ class Engine(Memory[Sighting]):
     def segmenter(self) -> Segmenter:
         """How this engine finds objects in a frame."""
         return Segmenter()
+
+    def learn_counterexample(self, lesson: int, word: int, features: Features) -> None:
+        """Optional: this thing is not that word. The word has a lesson for as long as it has a counter-example."""
+
+    def forget_counterexample(self, lesson: int) -> None:
+        """Optional: drop a counter-example."""
+
+    @property
+    def takes_counterexamples(self) -> bool:
+        return type(self).learn_counterexample is not Engine.learn_counterexample

@@ -33,7 +33,7 @@ class Grouping(Protocol):
         """False for what a person settled or another matcher filed. A move of such a lesson is ignored."""
 
     def rejected(self, lesson: int) -> int | None:
-        """For a correction made since the last start, the answer that it said was wrong."""
+        """For a correction, the answer that it said was wrong."""
 
     def sight(self, lesson: int) -> Ranking:
         """Which words this lesson's object looks like, its own word (with the lesson in it) among them."""

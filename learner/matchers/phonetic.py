@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engines.neighbours import clusters, key_instance, nearest_neighbours
+from ..fingerprint import fingerprint, probe_sound
 from ..hearing.phonemes import Phoneme, transcribe
 from ..memory import Features, Ranking, Setup
 from ..percepts import RATE, Sound
@@ -49,6 +50,9 @@ class PhoneticMatcher(Matcher):
     @abstractmethod
     def costs(self, features: Features, others: Sequence[Features]) -> NDArray[np.float64]:
         """How unlike each of the others a word is. Eq. 2 is the inverse of this, which is often 0, so lowest wins."""
+
+    def cache_key(self) -> str:
+        return fingerprint(self, self.describe_taught(probe_sound()))
 
     def warm_up(self) -> None:
         transcribe(np.zeros(RATE // 10, np.float32))

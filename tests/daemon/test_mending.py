@@ -1,10 +1,12 @@
 import json
+import shutil
 import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 
-from support.daemons import lexicon, photo, plain_daemon, refused, spoken, swatch
+from support.daemons import lexicon, on_disk, photo, plain_daemon, refused, showtell, spoken, swatch
 
 
 @pytest.fixture
@@ -119,7 +121,7 @@ def test_a_bad_archive_adds_nothing_and_writes_nowhere(robot, plain, tmp_path):
     with refused("too_large"):
         attempt([good], {"a.png": bytes(40 * 2**20)})
     with refused("bad_archive", "upgrade"):
-        attempt([good], {"a.png": swatch(1)}, format=2)
+        attempt([good], {"a.png": swatch(1)}, format=99)
     (tmp_path / "bad.zip").write_bytes(b"PK and no more")
     with refused("bad_archive", "not a whole zip"):
         robot.import_(tmp_path / "bad.zip")
@@ -144,3 +146,104 @@ def test_the_review_names_a_lesson_that_belongs_elsewhere(robot):
     stray = robot.teach("fork", image=swatch(14))["lesson"]
     fork = robot.get("/v1/review")["words"][2]
     assert (fork["missed"], fork["confused_with"], fork["score"]) == ([stray], [{"word": 2, "times": 1}], 0.75)
+
+
+def test_redo_makes_again_what_was_undone_until_the_next_change(robot, plain):
+    states = [lexicon(robot)]
+    for mend in (lambda: robot.teach("key", image=swatch(40)), lambda: robot.merge("mug", "key")):
+        mend()
+        states.append(lexicon(robot))
+    robot.undo()
+    robot.undo()
+    plain.kill()
+    plain.start()
+    assert showtell(plain, "redo").stdout == 'Redone: taught lesson 5 as "key".\n' and lexicon(robot) == states[1]
+    assert robot.redo()["action"] == "merge" and lexicon(robot) == states[2]
+    robot.undo()
+    robot.forget("fork")
+    with refused("nothing_to_redo"):
+        robot.redo()
+
+
+def test_a_reader_from_outside_costs_no_lesson(robot, plain):
+    plain.stop()
+    plain.start()
+    with closing(sqlite3.connect(plain.state / "lessons.db")) as database:
+        assert database.execute("SELECT count(*) FROM lessons").fetchone() == (4,)
+    robot.teach("key", image=swatch(40))
+    plain.kill()
+    assert plain.start().client.status()["lessons"] == 5
+
+
+def test_the_way_back_from_a_restore_outlasts_other_snapshots(robot):
+    older = robot.snapshot()["name"]
+    robot.forget("fork")
+    robot.snapshot()
+    before, way_back = lexicon(robot), robot.restore(older)["previous"]
+    for number in range(7):
+        robot.teach("spare", image=swatch(number))
+        robot.forget("spare")
+        robot.snapshot()
+    robot.restore(way_back)
+    assert lexicon(robot) == before
+
+
+def test_renaming_by_an_alias_changes_that_alias(robot):
+    robot.merge("mug", "cup")
+    word = robot.rename("mug", "beaker")["word"]
+    assert (word["name"], word["aliases"]) == ("cup", ["beaker"])
+
+
+def test_moving_a_words_only_lesson_keeps_its_name_or_says_that_it_goes(robot):
+    assert robot.move(3, None)["word"]["name"] == "mug"
+    assert '"mug" had no other lesson, and is gone' in robot.move(3, "cup")["summary"]
+
+
+def test_a_word_that_was_split_or_renamed_on_another_robot_comes_back_rightly(robot, tmp_path):
+    robot.export(tmp_path / "there.zip")
+    with plain_daemon() as other:
+        other.client.import_(tmp_path / "there.zip")
+        other.client.move(1, "spoon")
+        other.client.rename("mug", "beaker")
+        for name in ("spoon", "beaker"):
+            other.client.teach(name, image=swatch(50))
+        other.client.export(tmp_path / "back.zip")
+    robot.import_(tmp_path / "back.zip")
+    assert {name: len(own) for name, _, own in lexicon(robot).values()} == {"cup": 2, "mug": 2, "fork": 1, "spoon": 1}
+
+
+@pytest.mark.parametrize("carried_by", ["restart", "export"])
+def test_what_a_correction_ruled_out_stays_ruled_out(plain, tmp_path, carried_by):
+    robot = plain.client
+    robot.teach(image=swatch(1), audio=spoken("banana", 0))
+    robot.ask(image=swatch(1))
+    robot.correct(audio=spoken("banana", 2))
+    robot.export(tmp_path / "lessons.zip")
+    plain.stop()
+    if carried_by == "export":
+        shutil.rmtree(plain.state)
+    plain.start().client.import_(tmp_path / "lessons.zip")
+    for voice in (1, 3):
+        robot.teach(image=swatch(1), audio=spoken("banana", voice))
+    assert not any({1, 2} <= set(lessons) for _, _, lessons in lexicon(robot).values())
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_a_mock_never_takes_the_real_robots_state(tmp_path, marked):
+    with closing(
+        plain_daemon(
+            tmp_path / "state",
+            mock=False,
+            camera={"driver": "none"},
+            microphone={"driver": "none"},
+            speaker={"driver": "none"},
+        )
+    ) as real:
+        real.start().client.teach("cup", image=swatch(1))
+        real.stop()
+        if not marked:
+            (real.state / "kind").unlink()
+        real.configure(state=real.state)
+        before = on_disk(real)
+        done = showtell(real, "serve", "--mock", "--config", real.config_file)
+        assert done.returncode == 1 and "a real robot's state folder" in done.stderr and on_disk(real) == before

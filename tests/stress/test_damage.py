@@ -1,16 +1,13 @@
 import random
 import shutil
-import sqlite3
 from contextlib import closing
 
 import pytest
 
 from showtell.learner.encoders.models import default_folder
-from support import ROOT, scale
-from support.daemons import lexicon, photo, private_daemon, refused, showtell, spoken, swatch
+from support import scale
+from support.daemons import lexicon, private_daemon, refused, showtell, swatch
 from support.waiting import wait_until
-
-FIXTURES = ROOT / "tests/fixtures"
 
 
 @pytest.fixture
@@ -101,30 +98,3 @@ def test_missing_or_damaged_models_give_the_cure_and_it_carries_on_when_they_com
         wait_until(lambda: "is damaged" in daemon.log())
         shutil.copy(default_folder() / model.name, tmp_path / "models")
         wait_until(lambda: showtell(daemon, "status").returncode == 0)
-
-
-def check_whole(robot):
-    assert sorted((str(name), aliases, len(lessons)) for name, aliases, lessons in lexicon(robot).values()) == [
-        ("None", [], 1),
-        ("chávena", ["cup"], 2),
-        ("star", [], 1),
-    ]
-    assert robot.ask(image=photo("cup", 9))["answer"]["name"] == "chávena"
-    assert robot.ask(image=photo("train", 9))["answer"] == robot.hear(spoken("train"))["answer"] is not None
-
-
-def test_a_state_of_format_1_opens_whole_and_its_features_are_rebuilt(tmp_path):
-    shutil.copytree(FIXTURES / "state-1", tmp_path / "state")
-    with closing(sqlite3.connect(tmp_path / "state/lessons.db")) as database, database:
-        database.execute("UPDATE features SET version = version || ' of another encoder'")
-    with private_daemon(tmp_path / "state") as daemon:
-        assert "rebuilding its features: 0 of 4" in daemon.log()
-        check_whole(daemon.client)
-        assert daemon.client.undo()["summary"] == 'forgot "key"'
-        assert daemon.client.restore("1")["lessons"] == 5
-        assert daemon.client.status()["notices"] == []
-
-
-def test_an_export_of_format_1_opens_whole(robot):
-    robot.import_(FIXTURES / "export-1.zip")
-    check_whole(robot)

@@ -1,11 +1,13 @@
 import os
+import shutil
 import subprocess
 
 import numpy as np
 import pytest
 
 from showtell.learner import media
-from support.daemons import lexicon, plain_daemon, refused, swatch
+from support import ROOT
+from support.daemons import lexicon, on_disk, plain_daemon, refused, swatch
 
 
 def noise(seed):
@@ -56,6 +58,33 @@ def test_so_does_a_read_only_one(disk, ending):
         check_refusing_and_recovering(
             daemon.start().client, lambda: subprocess.run(["mount", "-o", "remount,rw", disk])
         )
+
+
+def test_a_purge_on_a_full_disk_is_all_or_nothing(disk):
+    with plain_daemon(disk / "state") as daemon:
+        robot = daemon.client
+        for seed, name in enumerate(("cup", "secret-x")):
+            robot.teach(name, image=noise(seed))
+        robot.snapshot()
+        before = lexicon(robot), robot.snapshots()
+        (disk / "filler").write_bytes(bytes(os.statvfs(disk).f_bavail * os.statvfs(disk).f_frsize - 200_000))
+        with refused("cannot_write", "Nothing was changed"):
+            robot.forget("secret-x", purge=True)
+        assert (lexicon(robot), robot.snapshots()) == before
+        (disk / "filler").unlink()
+        robot.forget("secret-x", purge=True)
+        assert b"secret-x" not in on_disk(daemon) and robot.restore()["lessons"] == 1
+
+
+def test_an_older_format_is_read_as_it_is_until_there_is_room_for_its_snapshot(disk):
+    shutil.copytree(ROOT / "tests/fixtures/state-1", disk / "state")
+    (disk / "filler").write_bytes(bytes(60 * 2**20))
+    with plain_daemon(disk / "state") as daemon:
+        with refused("cannot_write", "nearly full"):
+            daemon.client.undo()
+        assert len(lexicon(daemon.client)) == 3 and daemon.client.ask(image=swatch(1))["candidates"]
+        (disk / "filler").unlink()
+        assert daemon.client.undo()["summary"] == 'forgot "key"'
 
 
 def test_snapshots_never_fill_the_disk(disk):

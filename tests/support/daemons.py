@@ -102,3 +102,23 @@ def swatch(number):
     """A small PNG of a disc whose colour follows from the number."""
     picture = np.full((48, 48, 3), 255, np.uint8)
     return media.png(cv2.circle(picture, (24, 24), 14, [number // 4**place % 4 * 60 for place in range(3)], -1))
+
+
+def speckles(seed):
+    """A small PNG whose bytes are like no other's."""
+    return media.png(np.random.default_rng(seed).integers(0, 256, (24, 24, 3), np.uint8))
+
+
+def trace_of(robot, lesson, kind="picture"):
+    """Bytes by which a lesson can be found in a file."""
+    file = robot.fetch(f"/v1/lessons/{lesson}/{kind}")
+    return file[len(file) // 2 :][:24]
+
+
+def on_disk(daemon):
+    """Every byte of the state folder."""
+    contents = []
+    for path in daemon.state.rglob("*"):
+        with suppress(FileNotFoundError, IsADirectoryError):  # a snapshot may be under way
+            contents.append(path.read_bytes())
+    return b"".join(contents)

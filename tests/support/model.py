@@ -55,11 +55,6 @@ class Model:
             kept.extend(added)
         return after
 
-    def rename(self, name, new):
-        after = copy.deepcopy(self)
-        after.word(name)[0][0] = new
-        return after
-
     def import_(self):
         after = self
         for name, lessons in IMPORTED.items():

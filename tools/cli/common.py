@@ -119,6 +119,8 @@ def verdict(reply: Reply) -> str:
 def taught(reply: Reply) -> str:
     word = reply["word"]
     lines = [f"Learned {label(word)}{', which is new,' * reply['new_word']} as lesson {reply['lesson']}."]
+    if reply.get("no"):
+        lines = [f"Learned that it is not {label(word)}, as lesson {reply['lesson']}."]
     if reply["replaced"]:
         lines.append(f"It replaces lesson {reply['replaced']}, the earlier correction.")
     for other in reply["unsure"]:

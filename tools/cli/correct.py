@@ -18,11 +18,13 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     common.add_naming(parser, listen=True)
     parser.add_argument("--question", type=int, metavar="ID", help="an earlier question, instead of your latest")
     parser.add_argument("--object", type=int, metavar="ID", help="a thing that `look` or `find` got wrong")
+    parser.add_argument("--no", action="store_true", help="the answer was wrong, and you offer no name")
 
 
 def run(args: argparse.Namespace) -> int:
-    common.prompt_if_listening(args)
-    given = common.fields(args, "name", "word", "audio", "listen", "question", "object")
+    if not args.no:
+        common.prompt_if_listening(args)
+    given = common.fields(args, "name", "word", "audio", "listen", "question", "object", "no")
     return common.call(args, lambda robot: robot.correct(**given), _sentences)
 
 

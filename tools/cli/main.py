@@ -44,6 +44,7 @@ COMMANDS = {
         "move": "put a lesson under another word",
         "forget": "drop a word or a lesson",
         "undo": "take back the last lesson or mending",
+        "redo": "make again what undo took back",
         "export": "write every lesson to a zip file",
         "import": "add the lessons of another robot's export",
         "snapshot": "keep a copy of all lessons, or list the copies",

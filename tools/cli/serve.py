@@ -23,6 +23,7 @@ def run(args: argparse.Namespace) -> int:
     from pathlib import Path
 
     from ...daemon.config import Config, load_config
+    from ...daemon.ownership import kind_of, wrong_kind
     from ...daemon.service import serve
 
     def read_config() -> Config:
@@ -32,6 +33,10 @@ def run(args: argparse.Namespace) -> int:
             socket=args.socket or os.environ.get("SHOWTELL_SOCKET") or None,
             **{key: getattr(args, key) for key in ("state", "engine", "matcher")},
         )
+        # A folder that does not say whose it is, is the robot's if the robot's own config names it.
+        is_borrowed = args.mock and config.state and not args.state and not load_config(Path(args.config)).mock
+        if is_borrowed and (folder := config.state_folder()) and kind_of(folder) is None and any(folder.glob("*")):
+            raise wrong_kind(folder, "robot")
         return config if config.socket else config.model_copy(update={"socket": Path(user_socket())})
 
     try:

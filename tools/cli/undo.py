@@ -6,8 +6,10 @@ from . import common
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+    parser.add_argument("--past-purge", action="store_true", help="go on to the changes that came before a purge")
 
 
 def run(args: argparse.Namespace) -> int:
-    return common.call(args, lambda robot: robot.undo(), lambda reply: f"Undone: {reply['summary']}.")
+    return common.call(
+        args, lambda robot: robot.undo(past_purge=args.past_purge), lambda reply: f"Undone: {reply['summary']}."
+    )

@@ -20,6 +20,7 @@ TOLD: dict[str, Callable[[Reply], str]] = {
     "heard": lambda event: f"Heard {common.label(event['answer']) if event['answer'] else 'an unknown word'}.",
     "taught": common.taught,
     "corrected": common.taught,
+    "denied": common.taught,
     "found": common.found,
     "ignored": "Ignored: {why}.".format_map,
     "changed": lambda event: "" if event["action"] in ("teach", "correct") else _change(event),

@@ -20,6 +20,10 @@ def run(args: argparse.Namespace) -> int:
         name = word["name"] or f"/{word['phonemes'] or '?'}/"
         aliases = f" (also {', '.join(word['aliases'])})" if word["aliases"] else ""
         ids = ": " + " ".join(map(str, word["lessons"])) if args.lessons else ""
+        if denied := word.get("counterexamples"):
+            ids += (
+                f"; {common.count(len(denied), 'counter-example')}" + f": {' '.join(map(str, denied))}" * args.lessons
+            )
         return f"{word['id']:>5}  {name + aliases:24} {common.count(len(word['lessons']), 'lesson')}{ids}"
 
     def sentences(reply: Reply) -> str:

@@ -4,10 +4,12 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...mind import Mind
+from ....learner.lexicon import DENIED, PERSON
 from .. import records
+from ..jobs import Jobs
+from ..store import Store
 from .format import FORMAT, MANIFEST, Manifest, PackedLesson, PackedWord
 
 CHUNK_BYTES = 2**20
@@ -26,33 +28,42 @@ class _Outbox(io.RawIOBase):
         return taken
 
 
-def export_archive(mind: Mind) -> Iterator[bytes]:
-    def index(_: object) -> list[tuple[records.WordRow, list[tuple[int, str]]]]:
-        with mind.store.reading() as database:
-            entries, words = records.read_entries(database), records.read_words(database)
-        lessons = defaultdict(list)
-        for lesson, entry in entries.items():
-            lessons[entry.word].append((lesson, entry.by))
-        return [(row, sorted(lessons[word], key=lambda pair: pair[0] != row.example)) for word, row in words.items()]
-
-    return _pack(mind, mind.run(index))
+class _Index(NamedTuple):
+    words: dict[int, records.WordRow]
+    members: dict[int, list[tuple[int, str]]]  # each word's lessons and counter-examples, with who filed them
+    rejections: dict[int, int]
 
 
-def _pack(mind: Mind, index: list[tuple[records.WordRow, list[tuple[int, str]]]]) -> Iterator[bytes]:
+def export_archive(jobs: Jobs) -> Iterator[bytes]:
+    with jobs.alone(writes=False), jobs.store.reading() as database:
+        index = _Index(records.read_words(database), defaultdict(list), records.read_rejections(database))
+        for lesson, entry in records.read_entries(database).items():
+            index.members[entry.word].append((lesson, entry.by))
+    return _pack(jobs.store, index)
+
+
+def _pack(store: Store, index: _Index) -> Iterator[bytes]:
     """No transaction is held between lessons, so a client that stalls holds up neither the log nor a purge."""
-    outbox, words = _Outbox(), []
+    outbox, words, packed = _Outbox(), {}, {}
     with zipfile.ZipFile(outbox, "w") as archive:
-        for number, (row, lessons) in enumerate(index, 1):
-            with mind.store.reading() as database:
-                present = [(i, by) for i, by in lessons if records.has_lesson(database, i)]
-            packed = []
-            for lesson, by in present:
-                packed.append(_add(archive, f"word-{number:04}/lesson-{lesson}", mind.store.lesson(lesson), by))
+        for number, (word, row) in enumerate(index.words.items(), 1):
+            own: dict[bool, list[PackedLesson]] = {False: [], True: []}
+            for lesson, by in sorted(index.members[word], key=lambda pair: pair[0] != row.example):
+                with store.reading() as database:
+                    stored = records.read_lesson(database, lesson)
+                if stored:
+                    kind = "not" if by == DENIED else "lesson"
+                    packed[lesson] = _add(archive, f"word-{number:04}/{kind}-{lesson}", stored, by)
+                    own[by == DENIED].append(packed[lesson])
                 if len(outbox.unsent) > CHUNK_BYTES:
                     yield outbox.take()
-            if packed:
-                words.append(PackedWord(names=list(row.names), lessons=packed))
-        _write(archive, MANIFEST, Manifest(format=FORMAT, words=words).model_dump_json(indent=1).encode())
+            if own[False]:
+                words[word] = PackedWord(names=list(row.names), lessons=own[False], counterexamples=own[True])
+        places = {word: place for place, word in enumerate(words)}
+        for lesson in packed.keys() & index.rejections.keys():
+            packed[lesson].rejected = places.get(index.rejections[lesson])
+        manifest = Manifest(format=FORMAT, words=list(words.values()))
+        _write(archive, MANIFEST, manifest.model_dump_json(indent=1).encode())
     yield outbox.take()
 
 
@@ -64,7 +75,7 @@ def _add(archive: zipfile.ZipFile, stem: str, lesson: records.Lesson, by: str) -
         recording=None if lesson.recording is None else _write(archive, f"{stem}.flac", lesson.recording),
         name=lesson.name,
         taught_at=max(0, lesson.taught_at),
-        filed_by=by,
+        filed_by=PERSON if by == DENIED else by,
         origin=(lesson.x, lesson.y),
         scale=lesson.scale,
     )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-FORMAT = 1
+FORMAT = 2  # which only adds fields to format 1, so that is read as it is
 MANIFEST = "showtell.json"
 
 MOST_BYTES = 8 * 2**30  # of the zip, and of all that it unpacks to
@@ -30,11 +30,17 @@ class PackedLesson(BaseModel):
     filed_by: str = Field("person", pattern=r"^[\w.:-]{1,200}$")
     origin: tuple[Offset, Offset] = (0, 0)
     scale: float = Field(1, gt=0, le=10**5)
+    rejected: int | None = Field(None, ge=0)  # of a correction: the place in `words` of the answer that was wrong
 
 
 class PackedWord(BaseModel):
     names: list[str] = Field([], max_length=1000)
     lessons: list[PackedLesson] = Field(min_length=1)  # the most typical recording comes first
+    counterexamples: list[PackedLesson] = []
+
+    @property
+    def everything(self) -> list[PackedLesson]:
+        return self.lessons + self.counterexamples
 
 
 class Manifest(Versioned):

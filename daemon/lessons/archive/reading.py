@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from ....learner import media, names
 from ....learner.errors import Refused
+from ....learner.lexicon import DENIED
 from ....learner.percepts import RATE, Sighting
 from .. import records
 from . import format as limits
@@ -62,13 +63,18 @@ class Archive:
         except ValidationError as error:
             first = error.errors()[0]
             raise _bad(f"{MANIFEST}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-        keys = [lesson.key for word in manifest.words for lesson in word.lessons]
+        keys = [lesson.key for word in manifest.words for lesson in word.everything]
         if len(keys) > limits.MOST_LESSONS:
             raise Refused("too_large", f"the archive has over {limits.MOST_LESSONS} lessons; split it")
         if len(set(keys)) < len(keys):
             raise _bad("two of its lessons have the same key")
         for word in manifest.words:
-            word.names = [names.clean(name) for name in word.names]
+            for name in word.names:
+                names.clean(name)
+            if any(lesson.filed_by == DENIED for lesson in word.lessons):
+                raise _bad(f'a lesson is filed by "{DENIED}"; list it under `counterexamples`')
+            if any(lesson.recording or lesson.name for lesson in word.counterexamples):
+                raise _bad("a counter-example has a name or a recording; list it under `lessons`")
         return manifest
 
     def _read(self, path: str, most: int = limits.MOST_FILE_BYTES) -> bytes:

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from ...encoders.dinov2 import DINOV2
+from ...fingerprint import fingerprint, probe_sighting
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
 from ...vision.clicks import open_network
@@ -33,6 +34,9 @@ class DefaultEngine(Engine):
         read_options(NoOptions, setup)
         self._upright = Gallery()
         self._all_round = Gallery()  # a first glance may be any way up, and then is unlike the upright look
+
+    def cache_key(self) -> str:
+        return fingerprint(self, self.describe(probe_sighting()))
 
     def warm_up(self) -> None:
         self.setup.models.session(DINOV2)

@@ -3,6 +3,7 @@
 import numpy as np
 from pydantic import BaseModel, field_validator
 
+from ...fingerprint import fingerprint, probe_sighting
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
 from ..extraction import EdgeEngine
@@ -37,6 +38,9 @@ class EnsembleEngine(EdgeEngine):
         self.options = read_options(Options, setup)
         self.metacognition = Metacognition()
         self._instances = Instances()
+
+    def cache_key(self) -> str:
+        return fingerprint(self, self.describe(probe_sighting()))
 
     def describe(self, percept: Sighting) -> Features:
         return describe(percept)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 from scipy.special import softmax
 
+from ...fingerprint import fingerprint, probe_sighting
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
 from ..extraction import EdgeEngine
@@ -42,6 +43,9 @@ class SvddEngine(EdgeEngine):
         self._instances = Instances()
         self._populations: dict[int, Population] = {}
         self._rims: dict[int, float] = {}
+
+    def cache_key(self) -> str:
+        return fingerprint(self, self.describe(probe_sighting()))
 
     def describe(self, percept: Sighting) -> Features:
         return np.array([shape.radii for shape in both_shapes(percept)])

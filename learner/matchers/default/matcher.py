@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from ...fingerprint import fingerprint, probe_sound
 from ...hearing.word import not_a_word
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sound
@@ -27,6 +28,9 @@ class DefaultMatcher(Matcher):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self._recordings = Recordings()
+
+    def cache_key(self) -> str:
+        return fingerprint(self, self.describe_taught(probe_sound()))
 
     def warm_up(self) -> None:
         for ear in EARS:
