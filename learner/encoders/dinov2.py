@@ -101,7 +101,9 @@ def _probe() -> dict[str, NDArray[Any]]:
 DINOV2 = Encoder(
     name="dinov2-small-1",
     repository="facebook/dinov2-small",
-    sha256="ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+    revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
+    tensors=("embeddings.", "encoder.", "layernorm."),
+    sha256="ab9b620256e09cdd558d405fd6e6c31e9a42c4a1d1e20f3a5162fe6275c09ba5",
     build=_build,
     probe=_probe,
 )

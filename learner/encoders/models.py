@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +27,9 @@ class Encoder:
 
     name: str  # of the built file: change it whenever `build` changes
     repository: str  # on Hugging Face
-    sha256: str  # of its model.safetensors
+    revision: str  # its commit
+    tensors: tuple[str, ...]  # how the names begin of those in its model.safetensors that `build` uses
+    sha256: str  # over those tensors; a download that does not match says what it found
     build: Callable[[Mapping[str, NDArray[Any]], bool], bytes]  # weights, int8 -> ONNX
     probe: Callable[[], dict[str, NDArray[Any]]]  # an input on which the int8 graph must agree with the float one
 
@@ -47,6 +50,18 @@ def open_graph(graph: bytes | Path, threads: int) -> onnxruntime.InferenceSessio
     # Two encoders take turns, and one's spinning threads would starve the other's.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def run_once(build: Callable[[], bytes], inputs: Mapping[str, NDArray[Any]]) -> list[Any]:
+    """Build a graph and run it in the least memory. Loaded from bytes, it would be held three times over."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level, options.enable_cpu_mem_arena = 1, 3, False
+    options.add_session_config_entry("session.disable_prepacking", "1")
+    with tempfile.NamedTemporaryFile(dir="/var/tmp" if os.access("/var/tmp", os.W_OK) else None) as file:
+        file.write(build())  # /tmp may be memory
+        file.flush()
+        session = onnxruntime.InferenceSession(file.name, options, providers=["CPUExecutionProvider"])
+    return session.run(None, inputs)
 
 
 class Models:

@@ -1,5 +1,6 @@
 """Builds a pre-norm transformer as an ONNX graph, in float or with int8 weights."""
 
+import io
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -80,10 +81,13 @@ class Graph:
         )
         opsets = [helper.make_opsetid("", 19), helper.make_opsetid(_CONTRIB, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
-        # The weights go in last and one by one, since each helper copies all that it is given.
+        # Protobuf merges messages that follow each other, so the weights go in one by one and are never held twice.
+        file = io.BytesIO()
+        file.write(model.SerializeToString())
         for name in list(self._constants):
-            model.graph.initializer.append(numpy_helper.from_array(self._constants.pop(name), name))
-        return model.SerializeToString()
+            part = onnx.GraphProto(initializer=[numpy_helper.from_array(self._constants.pop(name), name)])
+            file.write(onnx.ModelProto(graph=part).SerializeToString())
+        return file.getvalue()
 
     def _constant(self, array: Array) -> str:
         name = f"c{len(self._constants)}"

@@ -10,18 +10,18 @@ from ..hearing.mel import BANDS, SILENCE, log_mel
 from ..percepts import RATE, Sound
 from .models import Encoder, Models
 
-_LEAD = 3  # frames of silence either side of the sound
+LEAD = 3  # frames of silence either side of the sound
 
 
 def layers(models: Models, encoder: Encoder, sound: Sound) -> NDArray[np.float32]:
     """Frames by the outputs of its chosen layers, side by side."""
-    return models.session(encoder).run(["layers"], _inputs(sound))[0][0, _LEAD:-_LEAD]
+    return models.session(encoder).run(["layers"], _inputs(sound))[0][0, LEAD:-LEAD]
 
 
 def _inputs(sound: Sound) -> dict[str, NDArray[Any]]:
     mel = log_mel(sound)
-    padded = np.full((1, BANDS, mel.shape[1] + 4 * _LEAD), SILENCE, np.float32)
-    padded[0, :, 2 * _LEAD : -2 * _LEAD] = mel
+    padded = np.full((1, BANDS, mel.shape[1] + 4 * LEAD), SILENCE, np.float32)
+    padded[0, :, 2 * LEAD : -2 * LEAD] = mel
     return {"mel": padded}
 
 
@@ -40,18 +40,28 @@ def _build(chosen: tuple[int, ...], weights: Any, int8: bool) -> bytes:
     return build(weights, int8, chosen, _probe()["mel"])
 
 
+def _tensors(chosen: tuple[int, ...]) -> tuple[str, ...]:
+    parts = "conv", "embed_positions.", *(f"layers.{index}." for index in range(max(chosen) + 1))
+    return tuple(f"model.encoder.{part}" for part in parts)
+
+
 # The layers are those whose outputs tell words apart best, counted from 0.
+BASE_LAYERS, SMALL_LAYERS = (3, 4, 5), (7, 8, 9)
 BASE = Encoder(
     name="whisper-base-1",
     repository="openai/whisper-base",
-    sha256="07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
-    build=partial(_build, (3, 4, 5)),
+    revision="e37978b90ca9030d5170a5c07aadb050351a65bb",
+    tensors=_tensors(BASE_LAYERS),
+    sha256="f3d3356a9192d38176a26cbf4947b46310007f3b10edfe48f6dc308934d18ff2",
+    build=partial(_build, BASE_LAYERS),
     probe=_probe,
 )
 SMALL = Encoder(
     name="whisper-small-1",
     repository="openai/whisper-small",
-    sha256="1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
-    build=partial(_build, (7, 8, 9)),
+    revision="973afd24965f72e36ca33b3055d56a652f456b4d",
+    tensors=_tensors(SMALL_LAYERS),
+    sha256="06412a0121d942c033a552897327fde34834a1382cff893f8deeb4c7469b4aee",
+    build=partial(_build, SMALL_LAYERS),
     probe=_probe,
 )

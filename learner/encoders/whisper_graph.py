@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from ..hearing.mel import BANDS, SILENCE
-from .models import open_graph
+from .models import run_once
 from .transformer import Affine, Array, Block, Graph
 
 _HEAD = 64  # numbers in one attention head
@@ -80,9 +80,9 @@ def build(weights: Mapping[str, Array], int8: bool, layers: Sequence[int], examp
 def _silences(weights: Mapping[str, Array], depth: int, example: Array) -> list[Silence]:
     graph = _WhisperGraph(weights, int8=False)
     graph.encode(depth)
-    whole = graph.publish({f"{name}_": name for pair in graph.attended for name in pair})
+    outputs = {f"{name}_": name for pair in graph.attended for name in pair}
     mel = np.pad(example, [(0, 0), (0, 0), (0, _FULL - example.shape[2])], constant_values=SILENCE)
-    found = [output[0, _AFTER:] for output in open_graph(whole, threads=1).run(None, {"mel": mel})]
+    found = [output[0, _AFTER:] for output in run_once(lambda: graph.publish(outputs), {"mel": mel})]
     return [_pooled(keys, values) for keys, values in zip(found[::2], found[1::2], strict=True)]
 
 
