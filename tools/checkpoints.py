@@ -96,7 +96,8 @@ def download_weights(encoder: Encoder, url: str, scratch: IO[bytes]) -> Weights:
                 piece = utils.http_backoff("GET", url, **request).raise_for_status().content
         except Exception as error:  # the hub raises its HTTP library's errors, and that library differs by version
             cure = "check the network, or run `showtell models` on another computer and copy its folder here"
-            raise Refused("no_download", f"cannot download {encoder.repository}: {error}; {cure}") from error
+            cause = str(error).partition("\n")[0]
+            raise Refused("no_download", f"cannot download {encoder.repository}: {cause}; {cure}") from error
         if piece is None:
             cure = f"first run `hf download {encoder.repository} {FILE} --revision {encoder.revision}`"
             raise Refused("no_download", f"the server of {encoder.repository} sends only whole files; {cure}")
