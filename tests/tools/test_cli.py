@@ -105,7 +105,7 @@ def test_a_folder_as_people_keep_one_is_taught(plain):
         (plain.folder / "photos" / path).parent.mkdir(parents=True, exist_ok=True)
         (plain.folder / "photos" / path).write_bytes(contents)
     done = showtell(plain, "teach", "--from", "photos")
-    assert "Taught 2 lessons of 2 words. Skipped 1 file." in done.stdout and "heif-convert" in done.stderr
+    assert "Taught 2 lessons of 2 words. Skipped 1 file." in done.stdout and "damaged HEIC" in done.stderr
     assert plain.client.hear(spoken("cup", 2))["answer"]["name"] == "chávena de chá"
 
 
