@@ -31,7 +31,7 @@ class Arm(Device, Protocol):
 
     @staticmethod
     def geometry(settings: Any) -> Any:
-        """The arm's links and joint ranges, as a `kinematics.Geometry`, from its `ArmSettings`."""
+        """The arm's lengths and joint ranges, as a `kinematics.Geometry`, given its `ArmSettings`."""
 
     @property
     def travel(self) -> tuple[Joints, Joints]:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 import numpy as np
 from scipy.signal import correlate
 
+from showtell.hal.contracts import Cable, Rig, check_driver
+
 from .waiting import wait_until
 
 
@@ -29,3 +31,8 @@ def likeness(word, sound):
     fit = correlate(sound, word, "valid")
     there = sound[fit.argmax() :][: len(word)]
     return float(fit.max() / (np.linalg.norm(word) * np.linalg.norm(there) + 1e-9))
+
+
+def broken_promises(device, settings, unplug, plug):
+    outcomes = check_driver(Rig(device, settings, Cable(unplug, plug), may_move=True))
+    return [outcome for outcome in outcomes if outcome.result != "ok"]

@@ -53,6 +53,7 @@ COMMANDS = {
     "checking and measuring": {
         "status": "show the daemon's state and devices",
         "doctor": "check devices, permissions and models, and give cures",
+        "check-driver": "check a driver of your own against its device",
         "mock": "put things on the simulated table, speak, pull cables",
         "evaluate": "measure an engine with a simulated teacher",
         "bench": "compare showtell with its peers",

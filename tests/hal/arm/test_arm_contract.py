@@ -12,6 +12,7 @@ from showtell.hal.arm.settings import ArmSettings
 from showtell.hal.device import DeviceError
 from showtell.hal.links import arm_link
 from showtell.hal.mock import World
+from support.links import broken_promises
 from support.waiting import wait_until
 
 CLOSE = np.radians(1.2)  # an SSC-32 reports its pulses in steps of 10 microseconds
@@ -111,3 +112,7 @@ def test_loss_is_reported_and_it_comes_back_without_moving(rig):
     assert rig.fake is None or not rig.fake.goals
     rig.mover().follow(rig.path[:30])
     assert rig.joints() == pytest.approx(rig.path[29], abs=CLOSE)
+
+
+def test_it_passes_the_checks_that_users_run(rig):
+    assert broken_promises(rig.arm, rig.settings, rig.unplug, rig.plug) == []

@@ -12,7 +12,7 @@ from showtell.hal.device import DeviceError
 from showtell.hal.links import microphone_link, speaker_link
 from showtell.hal.mock import World
 from showtell.hal.settings import MicrophoneSettings, SpeakerSettings
-from support.links import becomes, likeness, running
+from support.links import becomes, broken_promises, likeness, running
 from support.waiting import wait_until
 
 WORD, RATE = World.voice("cup")
@@ -108,3 +108,8 @@ def test_microphone_unplugged_while_it_listens_is_an_error_and_not_silence(rig):
             rig.unplug()
             hear(stream, lambda sound: False)
         assert link.state.state == "missing"
+
+
+def test_they_pass_the_checks_that_users_run(rig):
+    assert broken_promises(rig.microphone().device, MicrophoneSettings(), rig.unplug, rig.plug) == []
+    assert broken_promises(rig.speaker().device, SpeakerSettings(), rig.unplug, rig.plug) == []

@@ -12,7 +12,7 @@ from showtell.hal.links import camera_link
 from showtell.hal.mock import World
 from showtell.hal.settings import CameraSettings
 from support.firewire import on_the_wire
-from support.links import becomes, running
+from support.links import becomes, broken_promises, running
 from support.video import Webcam
 
 RED, BLUE = (30, 40, 200), (210, 90, 20)
@@ -87,3 +87,7 @@ def test_camera_that_is_missing_at_the_start_is_found_later(rig):
         rig.plug()
         becomes(link, "ready")
         assert link.fresh(20).pixels.size
+
+
+def test_it_passes_the_checks_that_users_run(rig):
+    assert broken_promises(rig.link.device, CameraSettings(), rig.unplug, rig.plug) == []
