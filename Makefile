@@ -45,7 +45,9 @@ $(BIN)/uv:
 	python3 -m venv .venv
 	$(BIN)/pip install --quiet uv
 
+# pocketsphinx has wheels only for some Pythons.
 .venv/core: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --only-binary pocketsphinx --no-deps pocketsphinx 2>/dev/null || .ci/apt build-essential python3-dev
 	$(INSTALL) --editable .
 	touch $@
 

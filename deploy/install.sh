@@ -41,6 +41,10 @@ build_wheels() {
     $python -c 'import sys; sys.exit(sys.version_info < (3, 11))' || fail "showtell needs Python 3.11 or newer"
     say "Fetching the Python packages"
     $python -m venv "$scratch/builder"
+    if ! "$scratch/builder/bin/pip" download --quiet --dest "$scratch/probe" --no-deps --only-binary :all: \
+        --constraint "$here/../constraints.txt" pocketsphinx 2> /dev/null; then # it has wheels only for some Pythons
+        (packages="build-essential python3-dev" && add_packages)
+    fi
     mkdir "$scratch/source" # so that the build leaves no files of root's in the checkout
     (cd "$here/.." && cp -r pyproject.toml README.md LICENSE hal learner daemon tools "$scratch/source")
     "$scratch/builder/bin/pip" wheel --quiet --wheel-dir "$1" --constraint "$here/../constraints.txt" "$scratch/source" pip

@@ -12,13 +12,16 @@ def node_error(path: Path, error: OSError) -> DeviceError:
     if error.errno == errno.EACCES:
         return DeviceError(f"no permission to open {path}", _permission_cure(path))
     if error.errno == errno.EPERM:
-        cure = "restart the service; if that does not help, add a DeviceAllow line with `systemctl edit showtell`"
-        return DeviceError(f"the service's sandbox refuses {path}", cure)
+        return DeviceError(f"the service's sandbox refuses {path}", sandbox_cure(path))
     if error.errno == errno.EBUSY:
         return DeviceError(f"another program holds {path}", f"stop that program, which `fuser -v {path}` names")
     if error.errno in (errno.ENOENT, errno.ENODEV, errno.ENXIO):
         return DeviceError(f"{path} is not there", "plug it in; `showtell doctor` lists the devices")
     return DeviceError(f"cannot use {path} ({error.strerror})", "`showtell doctor` lists the devices")
+
+
+def sandbox_cure(path: Path | str) -> str:
+    return f'restart it, or else add "DeviceAllow={path} rw" under [Service] with `systemctl edit showtell`'
 
 
 def require_access(path: Path) -> None:

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 import serial
 
 from ..device import DeviceError
+from ..nodes import sandbox_cure
 
 WRITE_DEADLINE_S = 0.2
 FAILURES = (OSError, termios.error)  # pyserial lets the second through when a port has been unplugged
@@ -31,6 +32,7 @@ class Wire:
             cause, cure = {
                 errno.ENOENT: (f"{self.port} does not exist", "plug the arm in, or correct arm.port"),
                 errno.EACCES: (f"no permission to open {self.port}", 'add the user to the group "dialout"'),
+                errno.EPERM: (f"the service's sandbox refuses {self.port}", sandbox_cure(self.port)),
                 errno.EAGAIN: (f"another program is using {self.port}", "close that program"),
             }.get(getattr(error, "errno", 0), (f"cannot open {self.port}: {error}", "check arm.port and arm.baud"))
             raise DeviceError(cause, cure) from error

@@ -5,6 +5,7 @@ import socket
 from pathlib import Path
 
 NODES = Path("/dev/snd")
+ALSA_CONFIGS = (Path("/etc/asound.conf"), Path("~/.asoundrc"))
 
 
 def fingerprint() -> object:
@@ -14,6 +15,11 @@ def fingerprint() -> object:
 
 def pcm_nodes(kind: str | None = None) -> list[Path]:
     return sorted(NODES.glob({"microphone": "pcm*c", "speaker": "pcm*p", None: "pcm*"}[kind]))
+
+
+def default_was_chosen() -> bool:
+    """Whether a sound server or a person says which card is the default."""
+    return _server_is_up() or any(os.access(path.expanduser(), os.F_OK) for path in ALSA_CONFIGS)
 
 
 def _server_is_up() -> bool:

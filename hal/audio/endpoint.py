@@ -13,12 +13,13 @@ from .portaudio import START_S, Kind, PortAudio, SoundDevice
 # Listing opens every sound device, which some answer with a click. So while nothing is seen to change, a missing
 # device is looked for often only at first.
 SOON_S, EAGER_FOR_S, SELDOM_S = 2, 60, 30
+PI_OUTPUTS = ("bcm2835", "vc4-hdmi")
 
 
 def choose(devices: list[SoundDevice], name: str | None, kind: Kind) -> SoundDevice:
     """The default device, or that with exactly this name, or the only one whose name contains it."""
     if name is None:
-        matches = [device for device in devices if device.default] or devices[:1]
+        matches = _added_to_a_pi(devices) or [device for device in devices if device.default] or devices[:1]
     else:
         matches = [device for device in devices if name == device.name]
         matches = matches or [device for device in devices if name.casefold() in device.name.casefold()]
@@ -31,6 +32,13 @@ def choose(devices: list[SoundDevice], name: str | None, kind: Kind) -> SoundDev
     if devices:
         raise DeviceError(f"none is called {name!r}", f"plug it in, or set {kind}.device to one of {_names(devices)}")
     raise DeviceError("none was found", f"plug one in, or stop the program that holds it, or set {kind}.driver to none")
+
+
+def _added_to_a_pi(devices: list[SoundDevice]) -> list[SoundDevice]:
+    """Left to itself, ALSA takes a Raspberry Pi's jack or HDMI port, even with a USB speaker or a HAT plugged in."""
+    hardware = [device for device in devices if "(hw:" in device.name]
+    added = [device for device in hardware if not device.name.startswith(PI_OUTPUTS)]
+    return added[:1] if added != hardware and not cards.default_was_chosen() else []
 
 
 def _names(devices: list[SoundDevice]) -> str:

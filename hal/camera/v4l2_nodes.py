@@ -13,6 +13,8 @@ DEV = Path("/dev")
 VIDIOC_QUERYCAP, VIDIOC_REQBUFS = 0x80685600, 0xC0145608
 CAPABILITY = struct.Struct("16s32s32sIII12x")
 CAN_STREAM_VIDEO = 0x04000001  # V4L2_CAP_STREAMING | V4L2_CAP_VIDEO_CAPTURE
+NEEDS_A_PIPELINE = 0x20000000  # V4L2_CAP_IO_MC: it gives nothing until libcamera or media-ctl has set it up
+IMAGE_PROCESSORS = (b"bcm2835-isp", b"pispbe")  # a Raspberry Pi's: they give only what a program has put in
 NO_BUFFERS = struct.pack("III8x", 0, 1, 1)  # of type VIDEO_CAPTURE, in memory MMAP
 
 
@@ -21,6 +23,7 @@ class VideoNode:
     path: Path  # by a name that survives replugging, where udev gives one
     name: str
     usb: bool
+    works_alone: bool
 
     @property
     def identity(self) -> str:
@@ -35,7 +38,8 @@ def describe(path: Path) -> VideoNode | None:
         return None
     links = [*sorted(DEV.glob("v4l/by-id/*")), *sorted(DEV.glob("v4l/by-path/*"))]
     stable = next((link for link in links if link.resolve() == path.resolve()), path)
-    return VideoNode(stable, card.split(b"\0")[0].decode(errors="replace"), bus.startswith(b"usb"))
+    alone = not (capabilities & NEEDS_A_PIPELINE or card.startswith(IMAGE_PROCESSORS))
+    return VideoNode(stable, card.split(b"\0")[0].decode(errors="replace"), bus.startswith(b"usb"), alone)
 
 
 def require_free(path: Path) -> None:
@@ -48,7 +52,7 @@ def survey() -> tuple[list[VideoNode], list[DeviceError]]:
     cameras, problems = [], []
     for path in sorted(DEV.glob("video[0-9]*"), key=lambda path: (len(path.name), path.name)):
         try:
-            if camera := describe(path):
+            if (camera := describe(path)) and camera.works_alone:
                 cameras.append(camera)
         except DeviceError as error:
             problems.append(error)

@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import threading
 
 import numpy as np
@@ -12,6 +14,7 @@ from showtell.hal.arm.feetech import FeetechArm
 from showtell.hal.arm.limits import OutOfReach
 from showtell.hal.arm.mover import Mover, Stalled
 from showtell.hal.arm.paths import Paths
+from showtell.hal.arm.wire import Wire
 from showtell.hal.device import DeviceError
 from support.feetech import GOAL, POSITION, STATUS
 
@@ -140,3 +143,12 @@ def test_an_arm_left_outside_its_limits_is_not_powered(bus, so101):
     with pytest.raises(OutOfReach, match="shoulder_pan is outside its limits"):
         mover_and_paths(so101, bus, limits_deg={"shoulder_pan": (-60, 60)}, park_deg={"shoulder_pan": 60})
     assert not bus.written
+
+
+def test_a_port_that_the_sandbox_refuses_names_the_line_to_add(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    with monkeypatch.context() as patch, pytest.raises(DeviceError, match=r"sandbox.*DeviceAllow=/dev/ttymxc1 rw"):
+        patch.setattr(os, "open", refuse)
+        Wire("/dev/ttymxc1", 9600).open()

@@ -4,7 +4,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from showtell.hal.audio import portaudio
+from showtell.hal.audio import cards, portaudio
 from showtell.hal.audio.endpoint import choose
 from showtell.hal.audio.microphone import PyAudioMicrophone
 from showtell.hal.audio.portaudio import SoundDevice
@@ -21,6 +21,17 @@ DEVICES = [SoundDevice(index, name, 48_000, 2, name == "default") for index, nam
 @pytest.mark.parametrize(("name", "index"), [(None, 3), ("default", 3), ("audio pro", 1), ("hw:1", 0)])
 def test_device_is_chosen_by_a_part_of_its_name(name, index):
     assert choose(DEVICES, name, "speaker").index == index
+
+
+def test_on_a_raspberry_pi_an_added_speaker_is_the_default_unless_one_was_chosen(tmp_path, monkeypatch):
+    monkeypatch.setattr(cards, "ALSA_CONFIGS", [tmp_path / "asound.conf"])
+    monkeypatch.setenv("PULSE_SERVER", str(tmp_path / "none"))
+    names = ["bcm2835 Headphones: - (hw:0,0)", "vc4-hdmi-0: MAI PCM i2s-hifi-0 (hw:1,0)", "default"]
+    bare = [SoundDevice(index, name, 48_000, 2, name == "default") for index, name in enumerate(names)]
+    usb = SoundDevice(3, "UACDemoV1.0: USB Audio (hw:2,0)", 48_000, 2, False)
+    assert (choose(bare, None, "speaker").name, choose([*bare, usb], None, "speaker")) == ("default", usb)
+    (tmp_path / "asound.conf").touch()
+    assert choose([*bare, usb], None, "speaker").name == "default"
 
 
 @pytest.mark.parametrize(("name", "message"), [("USB", "give more of the name"), ("Jabra", "one of 'USB Audio Device")])

@@ -44,6 +44,13 @@ def test_default_is_the_first_usb_node_that_gives_pictures(nodes):
     assert identity(V4l2Camera(CameraSettings())) == "v4l2:wanted"
 
 
+def test_a_raspberry_pis_image_processor_and_raw_receiver_are_not_offered_as_cameras(nodes):
+    nodes.plug(0, Webcam("rp1-cfe", bus="platform:1f00110000.csi", capabilities=0x24A00001))
+    nodes.plug(1, Webcam("capture card", bus="PCI:0000:01:00.0"))
+    nodes.plug(14, Webcam("bcm2835-isp", bus="platform:bcm2835-isp"))
+    assert [camera.name for camera in v4l2_nodes.survey()[0]] == ["capture card"]
+
+
 def test_identity_is_the_stable_link_with_the_serial_number(nodes):
     nodes.plug(0, Webcam())
     link = nodes.folder / "v4l/by-id/usb-Maker_Webcam_123-video-index0"
