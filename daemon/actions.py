@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from ..learner import media, names
 from ..learner.errors import Refused
 from ..learner.finding import match_chance
-from ..learner.hearing.word import isolate_word
 from ..learner.lexicon import PERSON
 from ..learner.percepts import Point, Sound
+from ..learner.speech.word import isolate_word
 from . import replies
 from .caller import Caller
 from .eyes import Seen, View

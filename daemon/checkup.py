@@ -12,7 +12,7 @@ from ..hal.device import DeviceError, DeviceState
 from ..learner.encoders.catalogue import ENCODERS
 from ..learner.encoders.models import Models
 from ..learner.errors import Refused
-from ..learner.hearing.loudness import SILENT_DB
+from ..learner.speech.loudness import SILENT_DB
 from .config import Config
 from .devices import Devices
 

@@ -10,8 +10,8 @@ import numpy as np
 import soxr
 
 from ..learner.errors import Refused
-from ..learner.hearing.endpoint import Endpointer
 from ..learner.percepts import RATE, Sound
+from ..learner.speech.endpoint import Endpointer
 from .devices import Devices
 from .events import Events
 from .floor import Floor

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from ..hal.device import DeviceError
 from ..hal.threads import RestartingThread
 from ..learner.errors import Refused
-from ..learner.hearing.endpoint import Endpointer
-from ..learner.hearing.remarks import Remark, Remarks
 from ..learner.percepts import Sound
+from ..learner.remarks import Remark, Remarks
+from ..learner.speech.endpoint import Endpointer
 from .actions import Naming, Target
 from .arm.overhead import cut_off
 from .caller import Caller

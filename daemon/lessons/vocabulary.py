@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 from ...learner import names
 from ...learner.errors import Refused
-from ...learner.hearing.phonemes import spell
 from ...learner.learner import Described, Learner, turn
 from ...learner.lexicon import DENIED, Change
 from ...learner.memory import Ranking
+from ...learner.speech.phonemes import spell
 from .. import replies
 from ..events import Events
 from . import history, records

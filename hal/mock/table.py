@@ -45,7 +45,7 @@ class Placed:
         return mask
 
 
-class Table:
+class MockTable:
     def __init__(self, seed: int | None = None) -> None:
         self._random = np.random.default_rng(seed)
         self._grain_random = self._random.spawn(1)[0]  # apart, so that looking does not change where things land

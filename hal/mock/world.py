@@ -3,13 +3,13 @@
 from ..audio import Samples
 from ..device import DeviceError
 from .room import Room, Spoken
-from .table import Table
+from .table import MockTable
 from .voices import voice
 
 KINDS = ("camera", "microphone", "speaker", "arm")
 
 
-class World(Table):
+class World(MockTable):
     """Safe to use from any thread. What cannot be done is a ValueError that says why."""
 
     voice = staticmethod(voice)

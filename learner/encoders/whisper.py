@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..hearing.mel import BANDS, SILENCE, log_mel
 from ..percepts import RATE, Sound
+from .mel import BANDS, SILENCE, log_mel
 from .models import Encoder, Models
 
 LEAD = 3  # frames of silence either side of the sound

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from ..hearing.mel import BANDS, SILENCE
+from .mel import BANDS, SILENCE
 from .models import run_once
 from .transformer import Affine, Array, Block, Graph
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from ..engines.neighbours import clusters, key_instance, nearest_neighbours
 from ..fingerprint import fingerprint, probe_sound
-from ..hearing.phonemes import Phoneme, transcribe
 from ..memory import Features, Ranking, Setup
 from ..percepts import RATE, Sound
+from ..speech.phonemes import Phoneme, transcribe
 from .base import Filing, Grouping, Matcher, Move
 
 PLACE, PHONE, CEPSTRA = 0, 1, slice(2, None)  # the columns of the features, which have one row for each frame

@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 import pytest
 
-from showtell.learner.hearing.word import isolate_word
 from showtell.learner.learner import Described, Learner
 from showtell.learner.media import read_picture
 from showtell.learner.memory import Setup
 from showtell.learner.registry import ENGINES, MATCHERS, make_engine, make_matcher
+from showtell.learner.speech.word import isolate_word
 from support.daemons import photo
 from support.voices import joined, said
 

@@ -12,10 +12,10 @@ from PIL import Image
 from showtell.hal.mock.drawings import draw
 from showtell.learner.engines.default import DefaultEngine
 from showtell.learner.errors import Refused
-from showtell.learner.hearing.word import isolate_word
 from showtell.learner.matchers.default import DefaultMatcher
 from showtell.learner.media import read_picture, read_sound
 from showtell.learner.percepts import RATE
+from showtell.learner.speech.word import isolate_word
 from support import ROOT
 from support.voices import joined, said
 

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from ...learner import media
-from ...learner.hearing.word import isolate_word
+from ...learner.speech.word import isolate_word
 from ..client import Client, ShowtellError
 from ..launch import PrivateDaemon
 from . import commands, stock

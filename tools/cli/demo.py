@@ -10,9 +10,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..demo import Demo
     from ..launch import PrivateDaemon
     from ..models import fetch_models
+    from .demo_story import Demo
     from .look import check_picture_name
 
     check_picture_name(args)

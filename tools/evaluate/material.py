@@ -10,11 +10,11 @@ from typing import Any, Generic, TypeAlias
 from ...learner import names
 from ...learner.engines.base import Engine
 from ...learner.errors import Refused
-from ...learner.hearing.word import isolate_word
 from ...learner.learner import LESSON_SIDE
 from ...learner.media import read_picture, read_sound
 from ...learner.memory import Features, Memory, Percept
 from ...learner.percepts import Picture, Sighting, Sound
+from ...learner.speech.word import isolate_word
 from ..folders import by_name
 from ..turning import turn
 

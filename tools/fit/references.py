@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from safetensors.numpy import save_file
 
 from ...learner.encoders import dinov2, whisper
+from ...learner.encoders.mel import SILENCE, log_mel
 from ...learner.encoders.models import Encoder, Models
-from ...learner.hearing.mel import SILENCE, log_mel
 from ...learner.percepts import RATE, Picture, Sound
 
 FOLDER = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "references"

@@ -3,8 +3,8 @@
 import numpy as np
 import soundfile
 
-from ...learner.hearing.remarks import REPLIES
 from ...learner.percepts import RATE
+from ...learner.remarks import REPLIES
 from .words import voices
 
 SAID = {

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from ...fingerprint import fingerprint, probe_sound
-from ...hearing.word import not_a_word
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sound
+from ...speech.word import not_a_word
 from ..base import Filing, Grouping, Matcher, Move
 from . import odds
-from .ears import EARS, KEEN, QUICK
+from .cascade import ACCURATE, FAST, STAGES
 from .recordings import Recordings
 from .regrouping import regroup
 from .sounds import scores
 
-PLAINLY_SPEECH, LEAST_WORDNESS = 2.0, -1.2  # log odds: of the quick ear alone, and of the two
-ENOUGH = 2.5, 3.0  # the quick ear answers alone with this lead, and this evidence or enough to know the word
+PLAINLY_SPEECH, LEAST_WORDNESS = 2.0, -1.2  # log odds: of the fast stage alone, and of the two
+ENOUGH = 2.5, 3.0  # the fast stage answers alone with this lead, and this evidence or enough to know the word
 UNSURE = 3.0  # a word is mentioned if its evidence comes this near to that of the choice
 CLEAR = 1.5
 TYPICAL_AMONG = 8  # the latest recordings
@@ -33,15 +33,15 @@ class DefaultMatcher(Matcher):
         return fingerprint(self, self.describe_taught(probe_sound()))
 
     def warm_up(self) -> None:
-        for ear in EARS:
-            ear.warm_up(self.setup.models)
+        for stage in STAGES:
+            stage.warm_up(self.setup.models)
 
     def describe(self, percept: Sound) -> Features:
         *_, both = self._listening(percept)
         return both
 
     def describe_taught(self, sound: Sound) -> Features:
-        return np.hstack([ear.listen(self.setup.models, sound)[0] for ear in EARS])
+        return np.hstack([stage.encode(self.setup.models, sound)[0] for stage in STAGES])
 
     def describe_quickly(self, sound: Sound) -> Features:
         """Enough for `evidence`, and not enough to learn from."""
@@ -64,7 +64,7 @@ class DefaultMatcher(Matcher):
             return Filing(None)
         words, heard = self._recordings.weigh(features)
         needed = odds.to_join(len(words))
-        evidence = odds.witnessed(heard, words, sight)
+        evidence = odds.with_sight(heard, words, sight)
         allowed = np.where(words == rejected, -np.inf, evidence)
         best = int(allowed.argmax())
         chosen = int(words[best]) if allowed[best] > needed else None
@@ -85,14 +85,14 @@ class DefaultMatcher(Matcher):
         return recent[int((table.sum(axis=1) - table.diagonal()).argmax())]
 
     def _listening(self, sound: Sound) -> Iterator[Features]:
-        """What the quick ear hears, if it is sure that this is speech; then what both do, once that is asked for."""
-        quick, wordness = QUICK.listen(self.setup.models, sound)
+        """What the fast stage hears, if it is sure that this is speech; then what both do, once that is asked for."""
+        fast, wordness = FAST.encode(self.setup.models, sound)
         if wordness > PLAINLY_SPEECH:
-            yield quick
-        keen, second = KEEN.listen(self.setup.models, sound)
+            yield fast
+        accurate, second = ACCURATE.encode(self.setup.models, sound)
         if wordness <= PLAINLY_SPEECH and (wordness + second) / 2 < LEAST_WORDNESS:
             raise not_a_word("only a sound such as a cough or a knock")
-        yield np.hstack([quick, keen])
+        yield np.hstack([fast, accurate])
 
     def _decide(self, hearings: Iterable[Features]) -> Ranking:
         for features in hearings:

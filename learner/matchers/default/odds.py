@@ -1,5 +1,7 @@
 """Log odds: that recordings are one word, and that a word is old or new."""
 
+from typing import Any
+
 import numpy as np
 
 from ...memory import Ranking
@@ -16,12 +18,17 @@ def evidence(scores: Array) -> float:
     return float(np.log(np.exp(scores).mean()))
 
 
-def witnessed(heard: Array, words: Array, sight: Ranking | None) -> Array:
+def with_sight(heard: Array, words: Array, sight: Ranking | None) -> Array:
     """The evidence of sound for each word, with that of the object's look, which can tip a close call and no more."""
     if sight is None or len(sight.words) < len(words):
         return heard
-    plausible = (heard > PLAUSIBLE) | ((heard == heard.max()) & (heard > least(len(words))))
-    return heard + seen(words, sight).clip(SIGHT[0], np.where(plausible, SIGHT[1], 0))
+    return fused(heard, seen(words, sight), heard == heard.max(), len(words))
+
+
+def fused(heard: Any, seen: Any, nearest: Any, words: int) -> Any:
+    """Sound and sight together, for one word or an array of them. `nearest` is whether no other sounds nearer."""
+    plausible = (heard > PLAUSIBLE) | (nearest & (heard > least(words)))
+    return heard + np.clip(seen, SIGHT[0], np.where(plausible, SIGHT[1], 0))
 
 
 def seen(words: Array, sight: Ranking) -> Array:

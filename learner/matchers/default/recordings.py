@@ -10,7 +10,7 @@ from . import odds
 from .sounds import SUMMARY, scores, summary
 from .warp import Array
 
-SHORTLIST = {1: 10, 2: 20}  # words whose recordings are warped, by the number of ears
+SHORTLIST = {1: 10, 2: 20}  # words whose recordings are warped, by the number of stages
 NEAREST = 4  # recordings of each
 UNLIKELY = -12.0  # the evidence for a word that is not even shortlisted
 

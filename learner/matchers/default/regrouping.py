@@ -46,11 +46,11 @@ def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -
     # Most lessons of both must agree, or one stray lesson would join two words.
     if min(heard, np.quantile([odds.evidence(column) for column in table.T], 0.4)) < odds.least(len(lessons)):
         return False
-    if heard < odds.PLAUSIBLE and any(_nearest_other(recordings, lesson) != more for lesson in recent):
-        return False
+    # Which word is nearest is slow to find, and matters only where the sound alone is not plausible.
+    nearest = heard > odds.PLAUSIBLE or all(_nearest_other(recordings, lesson) == more for lesson in recent)
     # Several objects say more than one, though not each as much again.
     seen = np.sum([odds.seen(np.array([more]), grouping.sight(lesson)) for lesson in recent]) / len(recent) ** 0.5
-    return bool(heard + np.clip(seen, *odds.SIGHT) > odds.to_join(len(lessons)) + RELUCTANCE / 2)
+    return bool(odds.fused(heard, seen, nearest, len(lessons)) > odds.to_join(len(lessons)) + RELUCTANCE / 2)
 
 
 def _nearest_other(recordings: Recordings, lesson: int) -> int:
@@ -68,7 +68,7 @@ def _refile(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator
     here, needed = float(evidence[words == home][0]), odds.to_join(len(words))
     evidence[(words == home) | (words == grouping.rejected(lesson))] = -np.inf
     if evidence.max() > here:
-        evidence = odds.witnessed(evidence, words, grouping.sight(lesson))
+        evidence = odds.with_sight(evidence, words, grouping.sight(lesson))
         if evidence.max() > max(here + odds.SIGHT[1] / 2 + RELUCTANCE, needed):
             yield Move((lesson,), int(words[evidence.argmax()]))
             return

@@ -1,6 +1,6 @@
 """A recording as it is kept, and how alike two are.
 
-It is kept as frames by ears by bytes. The quick ear comes first, and a question that it settles has no other.
+It is kept as frames by stages by bytes. The fast stage comes first, and a question that it settles has no other.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ PLAIN_SHARE = 0.6
 BIAS = 1.2  # what the head's bias counts for in a score
 PARTS = 5
 SUMMARY = 2 * PARTS * DEPTH
-SHARES = {1: (1.0,), 2: (0.35, 0.65)}  # what each ear counts for, by the number that have listened
+SHARES = {1: (1.0,), 2: (0.35, 0.65)}  # what each stage counts for, by the number that have listened
 SLOPE, EVEN = 0.95, 11.3  # evidence for each unit of score, and the score that says nothing
 
 _STEP, _BIAS_STEP = 1 / 38, 1 / 24  # a frame's numbers have 16 levels, so that two fit in a byte
@@ -28,7 +28,7 @@ _NEARNESS = np.exp(-((1.3 * _OFFSETS) ** 2), dtype=np.float32)
 
 
 def packed(layers: Array, weights: Mapping[str, Any]) -> tuple[Features, float]:
-    """One ear's frames, each ending in its salience and the recording's bias; and the log odds of speech."""
+    """One stage's frames, each ending in its salience and the recording's bias; and the log odds of speech."""
     x = reduced(layers, weights)[None]
     heard = head(x, np.ones(x.shape[:2], np.float32), weights)
     plain = smoothed(x)[0] @ weights["plain"] + weights["plain_bias"]
@@ -53,11 +53,11 @@ def summary(features: Features) -> Array:
 
 def scores(one: Features, others: Sequence[Features]) -> Array:
     """The log odds that each other is the same word, from the mean cosine between frames along the best alignment."""
-    ears, lengths = one.shape[1], np.array([len(other) for other in others])
-    shares = np.array(SHARES[ears], np.float32)
+    stages, lengths = one.shape[1], np.array([len(other) for other in others])
+    shares = np.array(SHARES[stages], np.float32)
     stack = np.zeros((lengths.max(), len(others), *one.shape[1:]), np.uint8)
     for place, other in enumerate(others):
-        stack[: len(other), place] = other[:, :ears]
+        stack[: len(other), place] = other[:, :stages]
     rows = (_numbers(one[..., :-2]) * shares[:, None]).reshape(len(one), -1)
     cosines = rows @ _numbers(stack[..., :-2]).reshape(-1, rows.shape[1]).T
     down, across = (s / s.sum(axis=0) for s in (one[:, None, :, -2] @ shares, stack[..., -2] @ shares))

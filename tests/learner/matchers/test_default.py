@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from showtell.hal.mock import PAPER_NAMES
 from showtell.learner.encoders.models import Models
 from showtell.learner.errors import Refused
-from showtell.learner.hearing.word import isolate_word
 from showtell.learner.learner import Described, Learner
 from showtell.learner.lexicon import Entry
 from showtell.learner.matchers.default import DefaultMatcher, odds
 from showtell.learner.matchers.default.warp import cheapest
 from showtell.learner.memory import Ranking, Setup
+from showtell.learner.speech.word import isolate_word
 from showtell.tools.evaluate.material import Recordings
 from showtell.tools.folders import SOUNDS, by_name
 from support.accuracy import assert_right
@@ -45,20 +45,22 @@ def test_sight_tips_a_close_call_and_never_overrules_sound():
     words, needed = np.arange(3), odds.to_join(3)
     heard = np.array([-1.0, needed - 1, needed + 3])
     for seen, joins in ((50, [False, True, True]), (-50, [False, False, True])):
-        assert (odds.witnessed(heard, words, Ranking.of(words, [0.3] * 3, True, [seen] * 3)) > needed).tolist() == joins
+        assert (
+            odds.with_sight(heard, words, Ranking.of(words, [0.3] * 3, True, [seen] * 3)) > needed
+        ).tolist() == joins
 
 
 def test_sight_speaks_for_a_faint_likeness_only_if_it_beats_many_other_words():
     def joined_words(heard):
         words = np.arange(len(heard))
         sight = Ranking.of(words, np.full(len(words), 0.01), True, np.full(len(words), 50))
-        return np.flatnonzero(odds.witnessed(np.array(heard), words, sight) > odds.to_join(len(words))).tolist()
+        return np.flatnonzero(odds.with_sight(np.array(heard), words, sight) > odds.to_join(len(words))).tolist()
 
     assert joined_words([-1.0, -1.5] + [-6.0] * 20) == [0]
     assert joined_words([-1.0, -6.0]) == joined_words([-3.0] + [-6.0] * 20) == []
 
 
-def test_the_keen_ear_listens_only_to_what_the_quick_one_leaves_in_doubt(setup):
+def test_the_accurate_encoder_hears_only_what_the_fast_one_leaves_in_doubt(setup):
     passes = []
     matcher = DefaultMatcher(Setup(Models(setup.models.folder, beat=lambda: passes.append(1))))
     sounds = {name: isolate_word(joined(0.2, said(name, 0), 0.2)) for name in ("banana", "screwdriver", "horse")}

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from showtell.learner.hearing.phonemes import Phoneme
 from showtell.learner.learner import Described, Learner
 from showtell.learner.matchers.levenshtein import LevenshteinMatcher
 from showtell.learner.matchers.phoneme_dtw import PhonemeDtwMatcher, dtw
 from showtell.learner.matchers.phonetic import as_features
 from showtell.learner.memory import Setup
+from showtell.learner.speech.phonemes import Phoneme
 
 frames = st.lists(st.integers(-9, 9), min_size=1, max_size=5)
 

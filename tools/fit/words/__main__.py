@@ -12,9 +12,10 @@ from scipy.optimize import minimize
 from tqdm import tqdm
 
 from ....learner.encoders.models import Models
-from ....learner.matchers.default.ears import EARS, Ear, fitted
+from ....learner.matchers.default.cascade import STAGES, Stage
 from ....learner.matchers.default.sounds import packed, scores
 from ....learner.memory import Features
+from ....learner.weights import load_weights
 from ...evaluate.splits import grouped
 from .batches import Batches, reduction
 from .corpus import Clip, gather
@@ -51,30 +52,32 @@ def report(heard: dict[Clip, tuple[Features, float]]) -> None:
         print(f"wordness of {title} at {shares}%: {np.percentile(odds, shares).round(1)}", flush=True)
 
 
-def fit(ear: Ear, clips: Sequence[Clip]) -> None:
-    taught = [replace(clip, layers=own_layers(ear, clip)) for clip in clips if not clip.held_out]
+def fit(stage: Stage, clips: Sequence[Clip]) -> None:
+    taught = [replace(clip, layers=own_layers(stage, clip)) for clip in clips if not clip.held_out]
     fixed = reduction(taught)
     batches = Batches(taught, fixed)
     (found,) = deque(tqdm(train(batches, STEPS), total=STEPS, mininterval=20), maxlen=1)
     weights = fixed | {name: np.asarray(array) for name, array in found.items()}
     weights |= discriminant(batches, weights)
-    save_file({name: np.ascontiguousarray(array, np.float16) for name, array in weights.items()}, ear.weights)
+    save_file({name: np.ascontiguousarray(array, np.float16) for name, array in weights.items()}, stage.weights)
 
 
-def own_layers(ear: Ear, clip: Clip) -> np.ndarray:
-    return clip.layers[:, sum(other.width for other in EARS[: EARS.index(ear)]) :][:, : ear.width]
+def own_layers(stage: Stage, clip: Clip) -> np.ndarray:
+    return clip.layers[:, sum(other.width for other in STAGES[: STAGES.index(stage)]) :][:, : stage.width]
 
 
-def heard_by(ears: Sequence[Ear], clip: Clip) -> tuple[Features, float]:
-    frames, odds = zip(*(packed(own_layers(e, clip).astype(np.float32), fitted(e.weights)) for e in ears), strict=True)
+def heard_by(stages: Sequence[Stage], clip: Clip) -> tuple[Features, float]:
+    frames, odds = zip(
+        *(packed(own_layers(e, clip).astype(np.float32), load_weights(e.weights)) for e in stages), strict=True
+    )
     return np.hstack(frames), float(np.mean(odds))
 
 
 def main(data: Path, work: Path) -> None:
     clips = gather(data, work, Models())
-    for count, ear in enumerate(EARS, 1):
-        fit(ear, clips)
-        report({clip: heard_by(EARS[:count], clip) for clip in clips if clip.held_out})
+    for count, stage in enumerate(STAGES, 1):
+        fit(stage, clips)
+        report({clip: heard_by(STAGES[:count], clip) for clip in clips if clip.held_out})
 
 
 if __name__ == "__main__":

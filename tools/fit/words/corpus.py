@@ -15,10 +15,10 @@ from tqdm import tqdm
 from ....learner.encoders import whisper
 from ....learner.encoders.models import Models
 from ....learner.errors import Refused
-from ....learner.hearing.word import isolate_word
-from ....learner.matchers.default.ears import EARS
+from ....learner.matchers.default.cascade import STAGES
 from ....learner.media import read_sound
 from ....learner.percepts import Sound
+from ....learner.speech.word import isolate_word
 from ...folders import SOUNDS, by_name
 from . import voices
 from .noises import not_word
@@ -37,7 +37,7 @@ class Clip:
     word: str  # empty for a sound that is no word
     speaker: str
     clean: bool
-    layers: NDArray[np.float16]  # of each ear, side by side
+    layers: NDArray[np.float16]  # of each stage, side by side
 
     @property
     def real(self) -> bool:
@@ -83,7 +83,7 @@ def _encode(takes: Iterable[Take], stem: Path, models: Models) -> None:
         for *labels, sound in takes:
             with suppress(Refused):
                 word = isolate_word(sound)
-                layers = np.hstack([whisper.layers(models, ear.encoder, word) for ear in EARS])
+                layers = np.hstack([whisper.layers(models, stage.encoder, word) for stage in STAGES])
                 file.write(layers.astype(np.float16).tobytes())
                 index.append([*labels, len(layers)])
     stem.with_suffix(".json").write_text(json.dumps(index))

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from showtell.learner.errors import Refused
-from showtell.learner.hearing.endpoint import Endpointer, split_utterance
-from showtell.learner.hearing.word import isolate_word
 from showtell.learner.percepts import RATE
+from showtell.learner.speech.endpoint import Endpointer, split_utterance
+from showtell.learner.speech.word import isolate_word
 from support.voices import click, joined, over_hiss, said, seconds
 
 

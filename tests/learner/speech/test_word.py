@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from showtell.learner.errors import Refused
-from showtell.learner.hearing.word import HIDDEN, isolate_word
 from showtell.learner.percepts import RATE
+from showtell.learner.speech.word import HIDDEN, isolate_word
 from support.voices import click, joined, over_hiss, said, seconds
 
 SENTENCE = "I was just telling my neighbour about the weather that we had all of last week up in the hills"

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..hal.mock import PAPER_NAMES
-from ..hal.mock.voices import recording_path
-from .cli import common
-from .cli.look import save_picture
-from .client import Client
+from ...hal.mock import PAPER_NAMES
+from ...hal.mock.voices import recording_path
+from ..client import Client
+from . import common
+from .look import save_picture
 
 SPOTS = [(110, 105), (320, 100), (530, 110), (115, 345), (320, 290), (525, 350)]
 STRANGER, LOOKALIKE, WANTED = "banana", "pencil", "screwdriver"

@@ -8,16 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from ..encoders.models import Models
-from ..errors import Refused
-from ..matchers.default import DefaultMatcher
-from ..media import read_sound
-from ..memory import Features, Setup
-from ..percepts import RATE, Sound
-from .endpoint import split_utterance
-from .word import isolate_word
+from .encoders.models import Models
+from .errors import Refused
+from .matchers.default import DefaultMatcher
+from .media import read_sound
+from .memory import Features, Setup
+from .percepts import RATE, Sound
+from .speech.endpoint import split_utterance
+from .speech.word import isolate_word
 
-REPLIES = Path(__file__).with_name("replies")  # "yes" and "no" in many languages
+REPLIES = Path(__file__).with_name("speech") / "replies"  # "yes" and "no" in many languages
 LONGEST_NAME_S = 2.2  # with the air around it
 AGAIN_S = 2.5  # a word may be repeated after a pause as long as this
 SAME, REPLY = 4.0, 2.4  # the log odds that are asked of a repetition, and of a "yes" or "no"
