@@ -28,8 +28,9 @@ def changed(before: Picture, after: Picture, within: Mask | None = None, share: 
     lit = judged if judged.all() else ~judged
     gain = np.array([_gain(old[lit, colour], new[lit, colour]) for colour in range(3)], np.float32)
     # What is burnt out in the brighter picture says only "at least this bright", so the darker is scaled up.
-    difference = np.minimum(old * np.maximum(gain, 1), 255) - np.minimum(new / np.minimum(gain, 1), 255)
-    return bool((np.abs(difference[judged]).max(axis=1) > LEVELS).mean() > share)
+    old = cv2.resize(cv2.transform(before, np.diag(np.maximum(gain, 1))), size, interpolation=cv2.INTER_AREA)
+    new = cv2.resize(cv2.transform(after, np.diag(np.maximum(1 / gain, 1))), size, interpolation=cv2.INTER_AREA)
+    return bool((cv2.absdiff(old, new)[judged].max(axis=1) > LEVELS).mean() > share)
 
 
 def _gain(old: NDArray[np.float32], new: NDArray[np.float32]) -> float:
