@@ -17,20 +17,19 @@ import uvicorn
 from ..hal.drivers import BadDriver
 from ..learner import budget
 from ..learner.errors import Refused
-from . import systemd
-from .api.app import make_app
 from .api.connection import Listener, with_callers
 from .api.guard import MOST_IN_HAND
-from .config import Config
-from .ownership import own_socket, own_state
-from .robot import Robot
+from .app import App
+from .runtime import systemd
+from .runtime.config import Config
+from .runtime.exclusive import own_socket, own_state
 
 log = logging.getLogger(__name__)
 
 TICK_S = 1.0
 
 
-def serve(read_config: Callable[[], Config], make_robot: Callable[..., Robot] = Robot) -> None:
+def serve(read_config: Callable[[], Config], make_app: Callable[..., App] = App) -> None:
     """Run until SIGTERM or SIGINT. `read_config` is called again on SIGHUP."""
     os.umask(0o077)
     config = read_config()
@@ -42,31 +41,31 @@ def serve(read_config: Callable[[], Config], make_robot: Callable[..., Robot] = 
     folder = config.state_folder()
     with own_state(folder, config.mock), own_socket(config.socket) as listener:
         try:
-            robot = make_robot(config, folder)
+            app = make_app(config, folder)
         except BadDriver as error:
             raise Refused("bad_config", str(error)) from error
         with suppress(OSError):
             folder.chmod(0o700)
         log.info("listening on %s, with lessons in %s", listener.getsockname(), folder)
         # Until the loop runs, and again while the last snapshot is taken, a signal must not cut anything short.
-        service = _Service(robot, read_config, listener)
+        service = _Service(app, read_config, listener)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: setattr(service.server, "should_exit", True))
         signal.signal(signal.SIGHUP, lambda *_: setattr(service, "should_reload", True))
         try:
-            robot.start()
+            app.start()
             asyncio.run(service.run())
         finally:
-            robot.close()
+            app.close()
     log.info("stopped")
 
 
 class _Service:
-    def __init__(self, robot: Robot, read_config: Callable[[], Config], listening: socket.socket) -> None:
+    def __init__(self, app: App, read_config: Callable[[], Config], listening: socket.socket) -> None:
         self._listener = Listener(listening)
         self.server = uvicorn.Server(
             uvicorn.Config(
-                with_callers(make_app(robot), self._listener),
+                with_callers(app.api, self._listener),
                 interface="asgi3",
                 http="httptools",
                 ws="none",
@@ -75,7 +74,7 @@ class _Service:
                 log_level="error",
                 access_log=False,
                 proxy_headers=False,
-                headers=[("showtell-mock", "1")] if robot.config.mock else [],
+                headers=[("showtell-mock", "1")] if app.config.now.mock else [],
                 server_header=False,
                 date_header=False,
                 timeout_keep_alive=60,
@@ -83,7 +82,7 @@ class _Service:
             )
         )
         self.should_reload = False
-        self._robot, self._read_config = robot, read_config
+        self._app, self._read_config = app, read_config
         self._watchdog_s = systemd.watchdog_interval_s()
         self._beats = -1
         self._told = ""
@@ -94,8 +93,8 @@ class _Service:
         serving = asyncio.create_task(self.server.serve([self._listener]))
         clock, next_tick = asyncio.get_running_loop().time, 0.0
         while not (self.server.should_exit or serving.done()):
-            if self._robot.trial_ended:
-                await asyncio.to_thread(self._robot.judge_trial)
+            if self._app.reloader.trial_ended:
+                await asyncio.to_thread(self._app.reloader.judge_trial)
             if self.should_reload:
                 self.should_reload = False
                 await asyncio.to_thread(self._reload)
@@ -104,17 +103,17 @@ class _Service:
                 self._tick()
             await asyncio.sleep(0.2 if self._ready else 0.02)
         systemd.notify("STOPPING=1\nSTATUS=stopping")
-        await asyncio.to_thread(self._robot.wind_down)  # while the server waits for the requests in hand
+        await asyncio.to_thread(self._app.wind_down)  # while the server waits for the requests in hand
         await serving
 
     def _tick(self) -> None:
-        mind = self._robot.mind
-        if self._watchdog_s and mind.worker.beats != self._beats:
-            self._beats = mind.worker.beats
+        app = self._app
+        if self._watchdog_s and app.worker.beats != self._beats:
+            self._beats = app.worker.beats
             systemd.notify("WATCHDOG=1")
-        mind.tick()
+        app.tick()
         # A long rebuild or a missing model is no reason to time the start out: the socket says what is going on.
-        if not self._ready and mind.state != "starting":
+        if not self._ready and app.reporter.status().state != "starting":
             self._ready = True
             gc.freeze()  # or every full collection would walk the libraries and the lessons again
             systemd.notify("READY=1")
@@ -123,23 +122,23 @@ class _Service:
             systemd.notify(f"STATUS={text}")
 
     def _status_text(self) -> str:
-        status = self._robot.status()
+        status = self._app.reporter.status()
         if status.state != "ready":
-            return " ".join(self._robot.mind.problem.message.split())
+            return " ".join(self._app.reporter.problem.message.split())
         missing = [f"{kind} missing" for kind, device in status.devices.items() if device.state == "missing"]
         return "; ".join([f"ready (words: {status.words}, lessons: {status.lessons})", *missing])
 
     def _reload(self) -> None:
         systemd.notify("RELOADING=1")
         try:
-            self._robot.reconfigure(self._read_config())
-            logging.getLogger("showtell").setLevel(self._robot.config.log_level.upper())
+            self._app.reloader.reconfigure(self._read_config())
+            logging.getLogger("showtell").setLevel(self._app.config.now.log_level.upper())
             log.info("config reloaded")
         except (Refused, BadDriver) as error:
-            self._robot.config_notice = f"the config was not reloaded: {error}"
+            self._app.reloader.notice = f"the config was not reloaded: {error}"
         except (Exception, SystemExit) as error:
             log.exception("a plug-in failed")
-            self._robot.config_notice = f"the config was not reloaded: a plug-in failed ({error!r}); see the log"
-        if self._robot.config_notice:
-            log.warning("%s", self._robot.config_notice)
+            self._app.reloader.notice = f"the config was not reloaded: a plug-in failed ({error!r}); see the log"
+        if self._app.reloader.notice:
+            log.warning("%s", self._app.reloader.notice)
         systemd.notify("READY=1")

@@ -1,20 +1,18 @@
 """The API, put together."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 
-from .. import replies
-from ..review import Reviewer
-from ..robot import Robot
-from . import arm, events, learning, mock, review, state, words
+from ..runtime import replies
 from .errors import handle_errors
 from .guard import Guard
 
 _FAILURES: dict[int | str, dict[str, Any]] = {"4XX": {"model": replies.Failure}, 503: {"model": replies.Failure}}
 
 
-def make_app(robot: Robot) -> FastAPI:
+def make_api(routers: Sequence[APIRouter], on_damage: Callable[[], None]) -> FastAPI:
     app = FastAPI(
         title="showtell",
         version="1",
@@ -24,9 +22,8 @@ def make_app(robot: Robot) -> FastAPI:
         redirect_slashes=False,
         responses=_FAILURES,
     )
-    app.state.robot, app.state.reviewer = robot, Reviewer(robot.mind)
-    for routes in (learning, state, events, arm, words, review, mock):
-        app.include_router(routes.router)
-    handle_errors(app)
+    for router in routers:
+        app.include_router(router)
+    handle_errors(app, on_damage)
     app.add_middleware(Guard)
     return app

@@ -6,14 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from ..arm import actions
 from ..arm.calibration import Calibration, Pair
-from ..arm.guide import SPOTS
-from ..arm.rehearsal import rehearse
 from ..arm.replies import ArmState, Begun, Calibrated, Marked, Moved, Shown
-from .bodies import Body, Id, Position, TheCaller, TheRobot, WithNaming, point
-
-router = APIRouter(prefix="/v1")
+from ..arm.requests import ArmRequests
+from ..skills.calibrate import SPOTS, Calibrating
+from ..skills.fetch import Fetching
+from .bodies import Body, Id, Position, TheCaller, WithNaming, point
 
 
 class Point(WithNaming):
@@ -41,86 +39,77 @@ class Mark(Body):
     at: Position | None = None
 
 
-@router.post("/point")
-def point_at(body: Point, robot: TheRobot, caller: TheCaller) -> Moved:
-    return robot.arm.point(body.naming(), point(body.at), body.object, caller)
+def routes(arm: ArmRequests, fetching: Fetching, calibrating: Calibrating) -> APIRouter:
+    router = APIRouter(prefix="/v1")
 
+    @router.post("/point")
+    def point_at(body: Point, caller: TheCaller) -> Moved:
+        return fetching.point(body.naming(), point(body.at), body.object, caller)
 
-@router.post("/pick")
-def pick(body: Pick, robot: TheRobot, caller: TheCaller) -> Moved:
-    return robot.arm.pick(body.naming(), point(body.at), body.object, caller, point(body.to))
+    @router.post("/pick")
+    def pick(body: Pick, caller: TheCaller) -> Moved:
+        return fetching.pick(body.naming(), point(body.at), body.object, caller, point(body.to))
 
+    @router.post("/stop")
+    async def stop() -> ArmState:
+        """Runs on the event loop and ignores its body, so that nothing can delay it or have it refused."""
+        await asyncio.shield(asyncio.wrap_future(arm.control.halt("it was told to stop")))
+        return arm.control.report()
 
-@router.post("/stop")
-async def stop(robot: TheRobot) -> ArmState:
-    """Runs on the event loop and ignores its body, so that nothing can delay it or have it refused."""
-    await asyncio.shield(asyncio.wrap_future(robot.arm.halt("it was told to stop")))
-    return robot.arm.report()
+    @router.post("/arm/resume")
+    def resume(body: Resume) -> ArmState:
+        arm.control.resume(body.parked)
+        return arm.control.report()
 
+    @router.post("/arm/park")
+    def park(body: Body, caller: TheCaller) -> ArmState:
+        fetching.park(caller)
+        return arm.control.report()
 
-@router.post("/arm/resume")
-def resume(body: Resume, robot: TheRobot) -> ArmState:
-    robot.arm.resume(body.parked)
-    return robot.arm.report()
+    @router.post("/arm/open")
+    def open_jaws(body: Body, caller: TheCaller) -> ArmState:
+        fetching.open_jaws(caller)
+        return arm.control.report()
 
+    @router.post("/arm/release")
+    def release(body: Body) -> ArmState:
+        arm.control.release()
+        return arm.control.report()
 
-@router.post("/arm/park")
-def park(body: Body, robot: TheRobot, caller: TheCaller) -> ArmState:
-    with robot.arm.errand(caller) as errand:
-        actions.park(errand)
-    return robot.arm.report()
+    @router.post("/calibrate")
+    def calibrate(body: Calibrate, caller: TheCaller) -> Calibrated:
+        """From points measured by other means; with none, the mock arm goes through the steps below by itself."""
+        if body.points is not None:
+            return _calibrated(calibrating.finish(body.points))
+        with arm.session(caller) as session:
+            return _calibrated(calibrating.rehearse(session))
 
+    @router.post("/calibrate/start")
+    def start(body: Body, caller: TheCaller) -> Begun:
+        with arm.session(caller) as session:
+            calibrating.start(session)
+        return Begun(spots=SPOTS)
 
-@router.post("/arm/open")
-def open_jaws(body: Body, robot: TheRobot, caller: TheCaller) -> ArmState:
-    with robot.arm.errand(caller) as errand:
-        actions.open_jaws(errand)
-    return robot.arm.report()
+    @router.post("/calibrate/show")
+    def show(body: Show, caller: TheCaller) -> Shown:
+        with arm.session(caller) as session:
+            return Shown(mm=calibrating.show(session, body.spot))
 
+    @router.post("/calibrate/mark")
+    def mark(body: Mark, caller: TheCaller) -> Marked:
+        with arm.session(caller) as session:
+            return Marked(at=calibrating.mark(session, body.at))
 
-@router.post("/arm/release")
-def release(body: Body, robot: TheRobot) -> ArmState:
-    robot.arm.release()
-    return robot.arm.report()
+    @router.post("/calibrate/finish")
+    def finish(body: Body) -> Calibrated:
+        return _calibrated(calibrating.finish(None))
 
+    @router.post("/calibrate/cancel")
+    def cancel(body: Body) -> ArmState:
+        calibrating.cancel()
+        return arm.control.report()
 
-@router.post("/calibrate")
-def calibrate(body: Calibrate, robot: TheRobot, caller: TheCaller) -> Calibrated:
-    """From points measured by other means; with none, the mock arm goes through the steps below by itself."""
-    if body.points is not None:
-        return _calibrated(robot.arm.guide.finish(body.points))
-    with robot.arm.errand(caller) as errand:
-        return _calibrated(rehearse(errand))
-
-
-@router.post("/calibrate/start")
-def start(body: Body, robot: TheRobot, caller: TheCaller) -> Begun:
-    with robot.arm.errand(caller) as errand:
-        robot.arm.guide.start(errand)
-    return Begun(spots=SPOTS)
-
-
-@router.post("/calibrate/show")
-def show(body: Show, robot: TheRobot, caller: TheCaller) -> Shown:
-    with robot.arm.errand(caller) as errand:
-        return Shown(mm=robot.arm.guide.show(errand, body.spot))
-
-
-@router.post("/calibrate/mark")
-def mark(body: Mark, robot: TheRobot, caller: TheCaller) -> Marked:
-    with robot.arm.errand(caller) as errand:
-        return Marked(at=robot.arm.guide.mark(errand, body.at))
-
-
-@router.post("/calibrate/finish")
-def finish(body: Body, robot: TheRobot) -> Calibrated:
-    return _calibrated(robot.arm.guide.finish(None))
-
-
-@router.post("/calibrate/cancel")
-def cancel(body: Body, robot: TheRobot) -> ArmState:
-    robot.arm.guide.cancel()
-    return robot.arm.report()
+    return router
 
 
 def _calibrated(calibration: Calibration) -> Calibrated:

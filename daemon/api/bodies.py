@@ -1,4 +1,4 @@
-"""The parts that requests share, and what every route is handed."""
+"""The parts that requests share."""
 
 import base64
 from typing import Annotated
@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ...learner.errors import Refused
 from ...learner.percepts import Point
-from ..actions import Naming, Target
-from ..caller import Caller
-from ..robot import Robot
+from ..perception.selection import Target
+from ..runtime.caller import Caller
+from ..skills.hear import Naming
 
 Id = Annotated[int, Field(ge=0, lt=2**53, strict=True)]
 Coordinate = Annotated[float, Field(ge=-(10**6), le=10**6, strict=True)]
@@ -18,15 +18,10 @@ Position = tuple[Coordinate, Coordinate]
 File = Annotated[str, Field(description="A file's contents, in base64")]
 
 
-async def _robot(request: Request) -> Robot:
-    return request.app.state.robot
-
-
 async def _caller(request: Request) -> Caller:
     return request.state.caller
 
 
-TheRobot = Annotated[Robot, Depends(_robot)]
 TheCaller = Annotated[Caller, Depends(_caller)]
 
 

@@ -15,7 +15,7 @@ from typing import Any
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..caller import Caller
+from ..runtime.caller import Caller
 
 HEADERS_WITHIN_S = 10
 MOST_UNREAD_BYTES = 128 * 1024  # of headers, or of a body that the server has buffered

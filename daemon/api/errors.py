@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from collections.abc import Callable
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -32,7 +33,7 @@ def failure(code: str, message: str, status: int | None = None) -> JSONResponse:
     return JSONResponse({"error": {"code": code, "message": message.encode(errors="replace").decode()}}, status)
 
 
-def handle_errors(app: FastAPI) -> None:
+def handle_errors(app: FastAPI, on_damage: Callable[[], None]) -> None:
     @app.exception_handler(Refused)
     async def refused(request: Request, error: Refused) -> JSONResponse:
         return failure(error.code, error.message)
@@ -45,7 +46,7 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(schema.Damaged)
     async def database(request: Request, error: Exception) -> JSONResponse:
         log.error("the lesson database failed: %s", error)
-        request.app.state.robot.mind.suspect_damage()
+        on_damage()
         return failure("damaged", f"the lesson database failed ({error}); see `showtell status`, then try again")
 
     @app.exception_handler(RequestValidationError)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 from contextlib import suppress
 
 from fastapi import APIRouter, Response
@@ -9,12 +10,11 @@ from pydantic import BaseModel, StrictBool
 from starlette.types import Receive, Scope, Send
 
 from ...learner.errors import Refused
-from ..caller import Caller
-from ..events import Event
-from ..robot import Robot
-from .bodies import Body, TheCaller, TheRobot
-
-router = APIRouter(prefix="/v1")
+from ..runtime.caller import Caller
+from ..runtime.config import LiveConfig
+from ..runtime.events import Event, Events
+from ..skills.hands_free import HandsFree
+from .bodies import Body, TheCaller
 
 JSON_LINES = "application/x-ndjson"
 MOST_WATCHERS = 32
@@ -36,9 +36,9 @@ class Feed(Response):
 
     media_type = JSON_LINES
 
-    def __init__(self, robot: Robot, caller: Caller, levels: bool) -> None:
+    def __init__(self, events: Events, closing: threading.Event, caller: Caller, levels: bool) -> None:
         self.background = None
-        self._robot, self._caller, self._levels = robot, caller, levels
+        self._events, self._closing, self._caller, self._levels = events, closing, caller, levels
         self._loop = asyncio.get_running_loop()
         self._unsent: list[bytes] = []
         self._behind = 0
@@ -46,9 +46,9 @@ class Feed(Response):
         self._ending = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if len(self._robot.events) >= MOST_WATCHERS:
+        if len(self._events) >= MOST_WATCHERS:
             raise Refused("busy", f"{MOST_WATCHERS} programs are watching already; close one of them")
-        with self._robot.events.watched(self._offer):
+        with self._events.watched(self._offer):
             writing = asyncio.create_task(self._write(send))
             while not (writing.done() or self._over()):
                 await asyncio.wait([writing], timeout=CHECK_S)
@@ -61,7 +61,7 @@ class Feed(Response):
             await writing
 
     def _over(self) -> bool:
-        return self._robot.closing or self._caller.gone.is_set() or self._behind > MOST_BEHIND_BYTES
+        return self._closing.is_set() or self._caller.gone.is_set() or self._behind > MOST_BEHIND_BYTES
 
     def _offer(self, event: Event) -> None:
         if self._levels or event["event"] != "level":
@@ -86,13 +86,17 @@ class Feed(Response):
         await send({"type": "http.response.body"})
 
 
-@router.get("/events", response_class=Response, responses={200: {"content": {JSON_LINES: {}}}})
-async def events(robot: TheRobot, caller: TheCaller, levels: bool = False) -> Response:
-    """Every event from now on, as a line of JSON. `levels` adds the microphone's level while it listens."""
-    return Feed(robot, caller, levels)
+def routes(published: Events, closing: threading.Event, mode: HandsFree, config: LiveConfig) -> APIRouter:
+    router = APIRouter(prefix="/v1")
 
+    @router.get("/events", response_class=Response, responses={200: {"content": {JSON_LINES: {}}}})
+    async def events(caller: TheCaller, levels: bool = False) -> Response:
+        """Every event from now on, as a line of JSON. `levels` adds the microphone's level while it listens."""
+        return Feed(published, closing, caller, levels)
 
-@router.post("/hands-free")
-def hands_free(body: Switch, robot: TheRobot) -> Mode:
-    robot.hands_free.switch(body.on)
-    return Mode(on=robot.hands_free.on, move_arm=robot.config.hands_free.move_arm)
+    @router.post("/hands-free")
+    def hands_free(body: Switch) -> Mode:
+        mode.switch(body.on)
+        return Mode(on=mode.on, move_arm=config.now.hands_free.move_arm)
+
+    return router

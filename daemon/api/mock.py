@@ -11,11 +11,9 @@ from ...hal.mock import DRAWINGS, World
 from ...learner import media
 from ...learner.errors import Refused
 from ...learner.percepts import RATE
-from ..config import DEVICES
-from ..robot import Robot
-from .bodies import Body, Coordinate, File, Id, Position, TheRobot, contents, point
-
-router = APIRouter(prefix="/v1/mock")
+from ..perception.views import Views
+from ..runtime.config import DEVICES, LiveConfig
+from .bodies import Body, Coordinate, File, Id, Position, contents, point
 
 Level = Annotated[int, Field(ge=0, le=255)]
 Colour = Annotated[tuple[Level, Level, Level], Field(description="Red, green, blue")]
@@ -70,11 +68,11 @@ class Scene(BaseModel):
 
 
 @contextmanager
-def _world(robot: Robot) -> Iterator[World]:
-    if all(getattr(robot.config, device).driver != "mock" for device in DEVICES):
+def _world(world: World, config: LiveConfig) -> Iterator[World]:
+    if all(getattr(config.now, device).driver != "mock" for device in DEVICES):
         raise Refused("not_mock", "this daemon has no mock devices; start one with `showtell serve --mock`")
     try:
-        yield robot.world
+        yield world
     except ValueError as error:
         raise Refused("bad_request", str(error)) from None
 
@@ -88,72 +86,70 @@ def _bgr(colour: Colour | None) -> tuple[int, int, int] | None:
     return colour and colour[::-1]
 
 
-@router.get("")
-def scene(robot: TheRobot) -> Scene:
-    with _world(robot) as world:
-        return _scene(world)
+def routes(simulated: World, views: Views, config: LiveConfig) -> APIRouter:
+    router = APIRouter(prefix="/v1/mock")
 
+    @router.get("")
+    def scene() -> Scene:
+        with _world(simulated, config) as world:
+            return _scene(world)
 
-@router.post("/place")
-def place(body: Place, robot: TheRobot) -> Thing:
-    with _world(robot) as world:
-        if (body.thing is None) == (body.image is None):
-            raise ValueError(f"give a picture, or one of {', '.join(sorted(DRAWINGS))}")
-        thing = robot.actions.view(contents("image", body.image)).picture if body.thing is None else body.thing
-        placed = world.place(thing, point(body.at), body.angle, body.size, _bgr(body.colour), body.variant)
-        return Thing(id=placed.id, at=placed.at, angle=placed.angle)
+    @router.post("/place")
+    def place(body: Place) -> Thing:
+        with _world(simulated, config) as world:
+            if (body.thing is None) == (body.image is None):
+                raise ValueError(f"give a picture, or one of {', '.join(sorted(DRAWINGS))}")
+            thing = views.take(contents("image", body.image)).picture if body.thing is None else body.thing
+            placed = world.place(thing, point(body.at), body.angle, body.size, _bgr(body.colour), body.variant)
+            return Thing(id=placed.id, at=placed.at, angle=placed.angle)
 
+    @router.post("/clear")
+    def clear(body: Clear) -> Scene:
+        with _world(simulated, config) as world:
+            if (at := point(body.at)) is not None:
+                if (thing := world.thing_at(at)) is None:
+                    raise ValueError(f"nothing lies at {at[0]},{at[1]}")
+                world.remove(thing.id)
+            elif body.id is not None:
+                world.remove(body.id)
+            else:
+                world.clear()
+            return _scene(world)
 
-@router.post("/clear")
-def clear(body: Clear, robot: TheRobot) -> Scene:
-    with _world(robot) as world:
-        if (at := point(body.at)) is not None:
-            if (thing := world.thing_at(at)) is None:
-                raise ValueError(f"nothing lies at {at[0]},{at[1]}")
-            world.remove(thing.id)
-        elif body.id is not None:
-            world.remove(body.id)
-        else:
-            world.clear()
-        return _scene(world)
+    @router.post("/say")
+    def say(body: Say) -> Scene:
+        with _world(simulated, config) as world:
+            audio = contents("audio", body.audio)
+            if (body.text is None) == (audio is None):
+                raise ValueError("give either the text to say or a recording")
+            samples, rate = (
+                (media.read_sound(audio), RATE) if audio is not None else world.voice(body.text or "", body.voice)
+            )
+            world.say(samples, rate, body.delay)
+            return _scene(world)
 
+    @router.post("/unplug")
+    def unplug(body: Plug) -> Scene:
+        with _world(simulated, config) as world:
+            world.unplug(body.device)
+            return _scene(world)
 
-@router.post("/say")
-def say(body: Say, robot: TheRobot) -> Scene:
-    with _world(robot) as world:
-        audio = contents("audio", body.audio)
-        if (body.text is None) == (audio is None):
-            raise ValueError("give either the text to say or a recording")
-        samples, rate = (
-            (media.read_sound(audio), RATE) if audio is not None else world.voice(body.text or "", body.voice)
-        )
-        world.say(samples, rate, body.delay)
-        return _scene(world)
+    @router.post("/plug")
+    def plug(body: Plug) -> Scene:
+        with _world(simulated, config) as world:
+            world.plug(body.device)
+            return _scene(world)
 
+    @router.post("/table")
+    def table(body: Surface) -> Scene:
+        with _world(simulated, config) as world:
+            world.set_table(_bgr(body.colour), body.light)
+            return _scene(world)
 
-@router.post("/unplug")
-def unplug(body: Plug, robot: TheRobot) -> Scene:
-    with _world(robot) as world:
-        world.unplug(body.device)
-        return _scene(world)
+    @router.post("/hand")
+    def hand(body: Hand) -> Scene:
+        with _world(simulated, config) as world:
+            world.hand(body.seconds)
+            return _scene(world)
 
-
-@router.post("/plug")
-def plug(body: Plug, robot: TheRobot) -> Scene:
-    with _world(robot) as world:
-        world.plug(body.device)
-        return _scene(world)
-
-
-@router.post("/table")
-def table(body: Surface, robot: TheRobot) -> Scene:
-    with _world(robot) as world:
-        world.set_table(_bgr(body.colour), body.light)
-        return _scene(world)
-
-
-@router.post("/hand")
-def hand(body: Hand, robot: TheRobot) -> Scene:
-    with _world(robot) as world:
-        world.hand(body.seconds)
-        return _scene(world)
+    return router

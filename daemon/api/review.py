@@ -1,138 +1,22 @@
-"""What has been learned: how well each word is known, what to teach next, and the lessons behind an answer."""
+"""Reviewing what has been learned."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Request
-from pydantic import BaseModel
+from fastapi import APIRouter, Path
 
-from ...learner.memory import Features
-from .. import replies
-from ..lessons.vocabulary import Vocabulary
-from ..review import Findings, Record, Reviewer
-from .bodies import TheCaller, TheRobot
-
-router = APIRouter(prefix="/v1/review")
-
-WELL_KNOWN = 0.8
-MOST_ADVICE = 5
-MOST_RIVALS = 3
-WORDS_BEHIND, LESSONS_BEHIND = 3, 4
+from ..skills.progress import Progress, Reasons, Review
+from .bodies import TheCaller
 
 
-class Confusion(BaseModel):
-    word: int
-    times: int
+def routes(progress: Progress) -> APIRouter:
+    router = APIRouter(prefix="/v1/review")
 
+    @router.get("")
+    def review(caller: TheCaller) -> Review:
+        return progress.review(caller)
 
-class WordReview(BaseModel):
-    word: int
-    lessons: int
-    recordings: int
-    tried: int  # lessons that were held out
-    score: float | None  # the share of those named right; null if none was tried
-    missed: list[int]
-    confused_with: list[Confusion]
+    @router.get("/objects/{object}")
+    def reasons(object: Annotated[int, Path(ge=0, lt=2**53)], caller: TheCaller) -> Reasons:
+        return progress.reasons(object, caller)
 
-
-class Advice(BaseModel):
-    word: int
-    reason: Literal["confused", "missed", "one_lesson"]
-    other: int | None  # the word that it is confused with
-
-
-class CurvePoint(BaseModel):
-    lessons_per_word: int
-    tried: int
-    score: float
-
-
-class Review(BaseModel):
-    revision: int  # as in the status; a lower one means that lessons changed meanwhile
-    complete: bool  # false if the time ran out, so that the scores rest on a part of the lessons
-    score: float | None  # over all the lessons that were held out
-    words: list[WordReview]
-    teach_next: list[Advice]
-    curve: list[CurvePoint]
-
-
-class Support(replies.Candidate):
-    lessons: list[int]  # the most like the object first
-
-
-class Reasons(BaseModel):
-    candidates: list[Support]
-
-
-async def _reviewer(request: Request) -> Reviewer:
-    return request.app.state.reviewer
-
-
-TheReviewer = Annotated[Reviewer, Depends(_reviewer)]
-
-
-@router.get("")
-def review(robot: TheRobot, reviewer: TheReviewer, caller: TheCaller) -> Review:
-    findings = reviewer.findings(caller)
-    counts = robot.mind.run(_counts)
-    words = [_word(word, findings, counts) for word in counts]
-    tried = sum(word.tried for word in words)
-    return Review(
-        revision=findings.revision,
-        complete=findings.complete,
-        score=_score(tried, sum(len(word.missed) for word in words)),
-        words=words,
-        teach_next=_advice(words),
-        curve=[CurvePoint(lessons_per_word=depth, tried=of, score=right / of) for depth, of, right in findings.curve],
-    )
-
-
-@router.get("/objects/{object}")
-def reasons(
-    object: Annotated[int, Path(ge=0, lt=2**53)], robot: TheRobot, reviewer: TheReviewer, caller: TheCaller
-) -> Reasons:
-    def look(vocabulary: Vocabulary) -> tuple[list[replies.Candidate], Features]:
-        seen = robot.eyes.recall(object)
-        candidates = vocabulary.verdict(robot.eyes.ranking(vocabulary, seen)).candidates[:WORDS_BEHIND]
-        return candidates, vocabulary.learner.describe(seen.sighting).look
-
-    candidates, features = robot.mind.run(look)
-    nearest = reviewer.nearest(features, [candidate.word.id for candidate in candidates], caller)
-    supports = [Support(**vars(c), lessons=nearest.get(c.word.id, [])[:LESSONS_BEHIND]) for c in candidates]
-    return Reasons(candidates=supports)
-
-
-def _counts(vocabulary: Vocabulary) -> dict[int, tuple[int, int]]:
-    """Each word's lessons and recordings."""
-    lexicon, described = vocabulary.learner.lexicon, vocabulary.learner.described
-    recorded = {word: [described[i].sound is not None for i in lexicon.lessons(word)] for word in lexicon}
-    return {word: (len(flags), sum(flags)) for word, flags in recorded.items()}
-
-
-def _word(word: int, findings: Findings, counts: dict[int, tuple[int, int]]) -> WordReview:
-    record = findings.records.get(word, Record())
-    rivals = [Confusion(word=rival, times=times) for rival, times in record.rivals.most_common() if rival in counts]
-    return WordReview(
-        word=word,
-        lessons=counts[word][0],
-        recordings=counts[word][1],
-        tried=record.tried,
-        score=_score(record.tried, len(record.missed)),
-        missed=record.missed,
-        confused_with=rivals[:MOST_RIVALS],
-    )
-
-
-def _score(tried: int, missed: int) -> float | None:
-    return (tried - missed) / tried if tried else None
-
-
-def _advice(words: list[WordReview]) -> list[Advice]:
-    """The weakest first, by Laplace's rule of succession, which puts an untried word at one half."""
-    weak = [word for word in words if word.lessons == 1 or (word.score is not None and word.score < WELL_KNOWN)]
-    weak.sort(key=lambda word: (word.tried - len(word.missed) + 1) / (word.tried + 2))
-    advice = []
-    for word in weak[:MOST_ADVICE]:
-        other = word.confused_with[0].word if word.confused_with else None
-        reason = "one_lesson" if word.lessons == 1 else "missed" if other is None else "confused"
-        advice.append(Advice(word=word.word, reason=reason, other=other))
-    return advice
+    return router

@@ -1,1 +1,1 @@
-"""Pointing and fetching: calibration, plans, and the checks before and after a move."""
+"""The arm: its calibration, plans and guarded motion."""

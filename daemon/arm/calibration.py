@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import logging
 import math
+import time
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Self
@@ -16,8 +18,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from ...learner.errors import Refused
 from ...learner.percepts import Box, Picture, Point
-from ..eyes import View
-from ..files import write_durably
+from ..perception.views import View
+from ..runtime.files import write_durably
 from . import landmarks
 
 log = logging.getLogger(__name__)
@@ -37,6 +39,18 @@ class Pair(BaseModel):
 
     at: tuple[Coordinate, Coordinate]
     mm: tuple[Coordinate, Coordinate]
+
+
+@dataclass
+class CalibrationRun:
+    """A guided calibration that is under way."""
+
+    camera: str
+    view: View
+    landmarks: list[Point]
+    shown: int | None = None
+    pairs: dict[int, Pair] = field(default_factory=dict)
+    used_at: float = field(default_factory=time.monotonic)
 
 
 def landmarks_of(views: tuple[View, View], movable: Sequence[Box]) -> list[Point]:

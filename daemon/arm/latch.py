@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from ..files import write_durably
+from ..runtime.files import write_durably
 
 log = logging.getLogger(__name__)
 

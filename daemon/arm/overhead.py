@@ -20,12 +20,6 @@ def middle(sighting: Sighting) -> tuple[float, float]:
     return (float(x), float(y)) if sighting.covers((round(x), round(y))) else sighting.centre
 
 
-def cut_off(sighting: Sighting, size: tuple[int, int]) -> bool:
-    """Whether it runs out of a picture of this size."""
-    x, y, width, height = sighting.box
-    return min(x, y, size[0] - x - width, size[1] - y - height) < sighting.scale
-
-
 @dataclass(frozen=True, eq=False)
 class Overhead:
     """A square of the table around a spot, at one pixel a millimetre. Columns run along the arm's x, rows along y."""

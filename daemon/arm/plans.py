@@ -17,8 +17,9 @@ from ...hal.arm.settings import ArmSettings
 from ...learner.errors import Refused
 from ...learner.grasp import Grasp, Jaws, grasps
 from ...learner.percepts import Box, Mask, Point, Sighting
+from ..perception.views import cut_off
 from .calibration import Calibration
-from .overhead import RADIUS_MM, Overhead, cut_off, middle
+from .overhead import RADIUS_MM, Overhead, middle
 
 POINT_TILT = math.radians(60)
 GRASP_TILT = math.radians(15)

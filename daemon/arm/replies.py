@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from ..replies import Sighting, Word
+from ..runtime.replies import Sighting, Word
 
 
 class ArmState(BaseModel):

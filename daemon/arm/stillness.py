@@ -3,28 +3,20 @@
 import time
 from collections.abc import Callable
 
-import cv2
-import numpy as np
-
 from ...learner.errors import Refused
-from ...learner.percepts import Picture
-from ..eyes import View
+from ...learner.vision.change import changed
+from ..perception.views import View
 
 STILL_S = 0.3
 LOOKS = 3  # within that time, so that a waving hand is not caught at the same place twice
 PATIENCE_S = 1.5
-CHANGE = 18  # in levels of any colour
 CHANGED_SHARE = 0.0008  # of the picture: about 16 by 16 pixels of 640 by 480
 
 NOT_STILL = "something is moving on the table; take your hands away and ask again"
 
 
-def differ(first: Picture, second: Picture) -> bool:
-    if first.shape != second.shape:
-        return True
-    a, b = (cv2.resize(frame, (160, 120), interpolation=cv2.INTER_AREA).astype(np.float32) for frame in (first, second))
-    flicker = float(np.clip(np.median(b) / max(1.0, float(np.median(a))), 0.9, 1.1))
-    return bool((np.abs(a * flicker - b).max(axis=2) > CHANGE).mean() > CHANGED_SHARE)
+def differ(first: View, second: View) -> bool:
+    return changed(first.picture, second.picture, share=CHANGED_SHARE)
 
 
 def still_views(
@@ -36,7 +28,7 @@ def still_views(
     while len(views) <= LOOKS:
         pause(still_s / LOOKS)
         views.append(fresh())
-        if differ(views[0].picture, views[-1].picture):
+        if differ(views[0], views[-1]):
             if time.monotonic() > give_up:
                 raise Refused("scene_changing", NOT_STILL)
             views = views[-1:]

@@ -6,7 +6,7 @@ from ...learner import names
 from ...learner.errors import Refused
 from ...learner.learner import Described
 from ...learner.lexicon import DENIED, PERSON, Change
-from .. import replies
+from ..runtime import replies
 from . import history
 from .snapshots import Snapshots
 from .vocabulary import JOINING, Edit, Vocabulary

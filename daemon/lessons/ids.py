@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ..files import write_durably
+from ..runtime.files import write_durably
 
 KINDS = ("lesson", "word", "question", "sighting", "change")
 LEAST_BLOCK = 16

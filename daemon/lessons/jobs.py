@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from ...learner.errors import Refused
-from ..worker import Worker
+from ..runtime.worker import Worker
 from .snapshots import Snapshots
 from .store import Store
 from .vocabulary import Vocabulary

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from ...learner import names
 from ...learner.errors import Refused
-from .. import files, replies
+from ..runtime import files, replies
+from ..runtime.worker import in_background
 from . import erasing, migrations, recovery, schema
 from .edits import counted
 from .jobs import Jobs
@@ -31,7 +32,7 @@ def purge(jobs: Jobs, name: str | None, word: int | None, lesson: int | None, pr
     with jobs.alone(writes=not preview):
         if not preview:
             finish(store, snapshots)
-        holdings = _holdings(store, snapshots)
+        holdings = in_background(_holdings, store, snapshots)
         if name is not None:
             name = names.clean(name)
             erasure, texts = holdings.of_name(name, jobs.run(lambda known: known.learner.lexicon.named(name)))
@@ -54,7 +55,7 @@ def purge(jobs: Jobs, name: str | None, word: int | None, lesson: int | None, pr
                 erasing.erase(database, erasure, live=True)
                 database.execute("INSERT INTO erasures (erasure) VALUES (?)", (erasure.model_dump_json(),))
             jobs.catch_up("purge", "")
-            finish(store, snapshots)
+            in_background(finish, store, snapshots)
     return replies.Purged(
         action="purge",
         summary=f"{'would erase' if preview else 'erased'} {what} for good",

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from ...learner import names
 from ...learner.lexicon import DENIED, PERSON, Entry
-from .. import files
+from ..runtime import files
 from . import migrations, records, schema
 from .snapshots import Snapshot, Snapshots
 from .store import Store

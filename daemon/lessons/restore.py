@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from ...learner.errors import Refused
-from .. import replies
+from ..runtime import replies
+from ..runtime.worker import in_background
 from . import purge, schema
 from .jobs import Jobs
 from .snapshots import WAY_BACK
@@ -15,11 +16,11 @@ def restore(jobs: Jobs, name: str | None) -> replies.Restored:
         purge.finish(store, snapshots)  # or the snapshot might bring back what was purged
         snapshot = snapshots.protected = snapshots.find(name)
         try:
-            if problem := snapshot.problem(store.beat):
+            if problem := in_background(snapshot.problem, store.beat):
                 raise Refused("bad_snapshot", f"the snapshot {snapshot.name} cannot be used: {problem}; choose another")
             previous = snapshots.begin(WAY_BACK).result()
             with snapshot.open() as source, store.connection() as database:
-                source.backup(database, pages=256, progress=lambda *_: store.beat())
+                in_background(source.backup, database, pages=256, progress=lambda *_: store.beat())
                 store.outdated = schema.format_of(database, store.path) < schema.FORMAT
         finally:
             snapshots.protected = None

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...learner.errors import Refused
-from .. import files, replies
-from ..config import SnapshotSettings
+from ..runtime import files, replies
+from ..runtime.config import LiveConfig
+from ..runtime.worker import lower_priority
 from . import migrations, records, schema
 from .store import Store
 
@@ -56,14 +57,14 @@ class Snapshot(NamedTuple):
 
 
 class Snapshots:
-    def __init__(self, store: Store, settings: SnapshotSettings, on_damage: Callable[[], None]) -> None:
+    def __init__(self, store: Store, config: LiveConfig) -> None:
         self.folder = store.folder / "snapshots"
-        self.settings = settings
+        self.on_damage: Callable[[], None] = lambda: None  # called when a copy or a check finds the database damaged
         self.trouble: str | None = None  # why the last one failed, until one succeeds
         self.protected: Snapshot | None = None  # about to be restored, so not to be rotated away
         self._store = store
-        self._on_damage = on_damage
-        self._copier = ThreadPoolExecutor(1, "snapshots")
+        self._config = config
+        self._copier = ThreadPoolExecutor(1, "snapshots", lower_priority)
         self._pending: list[Future[Any]] = []
         self._lock = threading.Lock()
 
@@ -106,7 +107,7 @@ class Snapshots:
             try:
                 self._store.verify()
             except (sqlite3.DatabaseError, schema.Damaged):
-                self._on_damage()
+                self.on_damage()
 
         self._pending.append(self._copier.submit(check))
 
@@ -125,7 +126,7 @@ class Snapshots:
             self.trouble = f"no snapshot was taken: {getattr(error, 'strerror', None) or error}"
             log.warning("%s", self.trouble)
             if schema.is_damage(error):
-                self._on_damage()
+                self.on_damage()
             raise Refused("cannot_write", self.trouble) from error
         self.trouble = None
         return snapshot
@@ -171,11 +172,11 @@ class Snapshots:
 
     def _rotate(self) -> None:
         """Each reason has its own count, so that a run of one change cannot push out the snapshots of another."""
-        everything = self.all()
+        everything, settings = self.all(), self._config.now.snapshots
         total = sum(snapshot.path.stat().st_size for snapshot in everything)
         for snapshot in reversed(self._expendable()):
             newer = sum(other.reason == snapshot.reason and other.number > snapshot.number for other in everything)
-            if newer >= self.settings.keep or total > self.settings.budget_mb * 2**20:
+            if newer >= settings.keep or total > settings.budget_mb * 2**20:
                 total -= _remove(snapshot)
 
     def _expendable(self) -> list[Snapshot]:

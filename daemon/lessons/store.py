@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ...learner.errors import Refused
-from .. import files
+from ..runtime import files
 from . import history, migrations, records, schema
 from .ids import Ids
 

@@ -14,8 +14,8 @@ from ...learner.learner import Described, Learner, turn
 from ...learner.lexicon import DENIED, Change
 from ...learner.memory import Ranking
 from ...learner.speech.phonemes import spell
-from .. import replies
-from ..events import Events
+from ..runtime import replies
+from ..runtime.events import Events
 from . import history, records
 from .features import FeatureCache
 from .store import Store

@@ -14,8 +14,8 @@ os.environ.setdefault("MUJOCO_GL", "osmesa")
 
 import numpy as np
 
-from showtell.daemon.config import Config
-from showtell.daemon.robot import Robot
+from showtell.daemon.app import App
+from showtell.daemon.runtime.config import Config
 from showtell.daemon.service import serve
 from showtell.hal.camera import CameraLink
 from showtell.tools.client import Client, ShowtellError
@@ -121,11 +121,11 @@ def main(args):
         devices = {"arm": arm.settings(), "camera": off, "microphone": off, "speaker": off}
         config = Config(state=folder / "state", socket=folder / "socket", log_level="warning", threads=1, **devices)
 
-        def make_robot(config, state):
-            robot = Robot(config, state)
-            robot.devices.camera = CameraLink("rendered", camera)
-            robot.arm.link.device.wait_s = 0  # simulated time passes with the goals
-            return robot
+        def make_app(config, state):
+            app = App(config, state)
+            app.devices.camera = CameraLink("rendered", camera)
+            app.arm.link.device.wait_s = 0  # simulated time passes with the goals
+            return app
 
         def drive():
             try:
@@ -135,7 +135,7 @@ def main(args):
             os.kill(os.getpid(), signal.SIGTERM)
 
         threading.Thread(target=drive, daemon=True).start()
-        serve(lambda: config, make_robot)
+        serve(lambda: config, make_app)
         camera.finish()
         arm.unplug()
     return 0 if passed == [True] else 1

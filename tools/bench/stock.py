@@ -4,10 +4,10 @@ import itertools
 import uuid
 from pathlib import Path
 
-from ...daemon.events import Events
 from ...daemon.lessons import records
 from ...daemon.lessons.store import Store
 from ...daemon.lessons.vocabulary import Vocabulary
+from ...daemon.runtime.events import Events
 from ...learner.learner import Described, Learner
 from ...learner.lexicon import PERSON, Entry
 from ..evaluate.material import Recordings

@@ -20,7 +20,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from pathlib import Path
 
-    from ...daemon.config import load_config
+    from ...daemon.runtime.config import load_config
     from ...hal.contracts import Cable, Rig, check_driver
     from ...hal.drivers import BadDriver
     from ...hal.links import make_device

@@ -46,10 +46,10 @@ def _finding(check: str, ok: bool, detail: str, cure: str | None = None) -> Repl
 
 
 def _alone(path: str | None) -> list[Reply]:
-    from ...daemon.checkup import examine
-    from ...daemon.config import load_config
-    from ...daemon.devices import Devices
-    from ...daemon.events import Events
+    from ...daemon.runtime.config import load_config
+    from ...daemon.runtime.devices import Devices
+    from ...daemon.runtime.events import Events
+    from ...daemon.skills.checkup import examine
     from ...hal.device import CONNECTING
     from ...hal.links import arm_link
     from ...hal.mock import World

@@ -22,8 +22,8 @@ def run(args: argparse.Namespace) -> int:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its pool would only take cores from the encoders
     from pathlib import Path
 
-    from ...daemon.config import Config, load_config
-    from ...daemon.ownership import kind_of, wrong_kind
+    from ...daemon.runtime.config import Config, load_config
+    from ...daemon.runtime.exclusive import kind_of, wrong_kind
     from ...daemon.service import serve
 
     def read_config() -> Config:

@@ -13,9 +13,9 @@ from ....learner import names
 from ....learner.errors import Refused
 from ....learner.learner import Described
 from ....learner.lexicon import DENIED, Entry
-from ... import replies
-from ...caller import Caller
-from ...events import Events
+from ...runtime import replies
+from ...runtime.caller import Caller
+from ...runtime.events import Events
 from .. import records
 from ..edits import counted
 from ..jobs import Jobs

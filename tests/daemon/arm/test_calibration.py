@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from showtell.daemon.arm.calibration import Calibration, Pair, landmarks_of
-from showtell.daemon.arm.stillness import differ
-from showtell.daemon.eyes import View
+from showtell.daemon.perception.views import View
 from showtell.hal.mock import World
 from showtell.learner.errors import Refused
 
@@ -107,12 +106,3 @@ def test_a_plain_table_needs_marks_which_then_reveal_a_bump():
     calibration.verify("camera", frame())
     with pytest.raises(Refused, match="camera has moved"):
         calibration.verify("camera", seen(np.roll(frame().picture, 6, axis=0)))
-
-
-def test_noise_and_flicker_are_not_motion_but_a_small_thing_is():
-    world = World(0)
-    before = world.render()
-    world.set_table(light=0.93)
-    assert not differ(before, world.render())
-    world.place("ball", size=24)
-    assert differ(before, world.render())

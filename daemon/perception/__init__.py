@@ -1,0 +1,1 @@
+"""From camera frames and picture files to sightings with ids."""

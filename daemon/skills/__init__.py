@@ -1,0 +1,1 @@
+"""What a person can ask of the robot, a file for each."""
