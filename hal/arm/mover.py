@@ -28,7 +28,7 @@ class Stalled(Exception):
 
 
 class Mover:
-    """For one errand. Making one does not power the arm."""
+    """For one request. Making one does not power the arm."""
 
     def __init__(self, arm: Arm, limits: Limits, stop: threading.Event, streaming: threading.Lock) -> None:
         """`streaming` is held for as long as the arm may be in motion."""
