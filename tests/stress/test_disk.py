@@ -63,8 +63,8 @@ def test_so_does_a_read_only_one(disk, ending):
 def test_a_purge_on_a_full_disk_is_all_or_nothing(disk):
     with plain_daemon(disk / "state") as daemon:
         robot = daemon.client
-        for seed, name in enumerate(("cup", "secret-x")):
-            robot.teach(name, image=noise(seed))
+        robot.teach("cup", image=noise(0))
+        robot.teach("secret-x", image=swatch(1))  # so small that there is room to delete it, and none to rewrite a file
         robot.snapshot()
         before = lexicon(robot), robot.snapshots()
         (disk / "filler").write_bytes(bytes(os.statvfs(disk).f_bavail * os.statvfs(disk).f_frsize - 200_000))

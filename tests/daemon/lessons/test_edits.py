@@ -215,16 +215,16 @@ def test_a_word_that_was_split_or_renamed_on_another_robot_comes_back_rightly(ro
 @pytest.mark.parametrize("carried_by", ["restart", "export"])
 def test_what_a_correction_ruled_out_stays_ruled_out(plain, tmp_path, carried_by):
     robot = plain.client
-    robot.teach(image=swatch(1), audio=spoken("banana", 0))
+    robot.teach(image=swatch(1), audio=spoken("stapler", 0))
     robot.ask(image=swatch(1))
-    robot.correct(audio=spoken("banana", 2))
+    robot.correct(audio=spoken("stapler", 2))
     robot.export(tmp_path / "lessons.zip")
     plain.stop()
     if carried_by == "export":
         shutil.rmtree(plain.state)
     plain.start().client.import_(tmp_path / "lessons.zip")
     for voice in (1, 3):
-        robot.teach(image=swatch(1), audio=spoken("banana", voice))
+        robot.teach(image=swatch(1), audio=spoken("stapler", voice))
     assert not any({1, 2} <= set(lessons) for _, _, lessons in lexicon(robot).values())
 
 
