@@ -5,13 +5,17 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 TEST_PACKAGES := build-essential chromium espeak-ng fonts-dejavu-core libasound2-plugins libdc1394-dev libfaketime libsystemd-dev \
 	pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
 
-.PHONY: demo test lint bench papers sim stress vm-test models
+.PHONY: demo test peers lint bench papers sim stress vm-test models
 
 demo: .venv/core
 	$(BIN)/showtell demo
 
 test: .venv/dev models
 	$(BIN)/pytest -q -n 2 --dist loadgroup
+
+peers: .venv/dev models
+	.ci/apt gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-ugly python3-gi
+	SHOWTELL_PEERS=1 $(BIN)/pytest -q -s tests/peers
 
 lint: .venv/dev
 	$(BIN)/ruff check

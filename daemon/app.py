@@ -7,7 +7,7 @@ from pathlib import Path
 from ..hal.mock import World
 from ..learner.encoders.models import Models
 from ..learner.remarks import Remarks
-from .api import arm, backups, events, learning, mock, review, status, words
+from .api import arm, backups, events, frames, learning, mock, review, status, words
 from .api.app import make_api
 from .arm.control import ArmControl
 from .arm.requests import ArmRequests
@@ -88,7 +88,8 @@ class App:
 
         self.reporter = StatusReporter(config, closing, jobs, devices, control, speech_in, table, hands_free, notices)
         routers = [
-            learning.routes(teaching, asking, hearing, looking, finder, devices),
+            learning.routes(teaching, asking, hearing, looking, finder),
+            frames.routes(devices),
             status.routes(self.reporter, partial(check_up, config, devices, duplex, control, loader)),
             backups.routes(jobs, published),
             events.routes(published, closing, hands_free, config),

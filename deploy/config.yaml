@@ -9,7 +9,7 @@ listen_seconds: 8           # how long to wait for a word to begin
 question_minutes: 5         # how long an answer can be corrected
 
 camera:
-  driver: v4l2              # or firewire, mock, none
+  driver: v4l2              # or firewire, feed (see showtell-feed.service), mock, none
   # device: /dev/v4l/by-id/usb-...-video-index0    # the first USB camera if not given
   width: 640
   height: 480

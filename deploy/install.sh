@@ -77,7 +77,7 @@ prepare() {
     build_wheels "$out/wheels"
     make_environment "$out/wheels" "$scratch/showtell"
     "$scratch/showtell/bin/showtell" models --folder "$out/models"
-    cp "$here"/install.sh "$here"/showtell.* "$here"/70-showtell.rules "$here"/config.yaml "$out"
+    cp "$here"/install.sh "$here"/showtell* "$here"/70-showtell.rules "$here"/config.yaml "$out"
     say "Copy $out to the robot, and run install.sh in it"
 }
 
@@ -107,7 +107,7 @@ install_service() {
     [ -e /etc/showtell/config.yaml ] || install -D -m 644 "$here/config.yaml" /etc/showtell/config.yaml
     install -D -m 644 "$here/showtell.sysusers" /etc/sysusers.d/showtell.conf
     install -D -m 644 -t /etc/udev/rules.d "$here/70-showtell.rules"
-    install -m 644 "$here/showtell.service" "$here/showtell.socket" /etc/systemd/system
+    install -m 644 "$here/showtell.service" "$here/showtell.socket" "$here/showtell-feed.service" /etc/systemd/system
     systemd-sysusers showtell.conf
     udevadm control --reload && udevadm trigger --subsystem-match=firewire --subsystem-match=tty
     [ "${SUDO_USER:-root}" = root ] || usermod -aG showtell "$SUDO_USER"
@@ -115,14 +115,16 @@ install_service() {
     systemctl enable --quiet showtell.service
     say "Starting showtell"
     systemctl restart showtell.service || fail "showtell did not start; \`journalctl -u showtell\` says why"
+    systemctl try-restart showtell-feed.service
     find $top/releases -mindepth 1 -maxdepth 1 ! -path "$release" -exec rm -r {} +
     say "Done. Members of the group showtell may use it; log in again, then run \`showtell doctor\`"
 }
 
 uninstall() {
+    systemctl disable --quiet --now showtell-feed.service 2> /dev/null || true
     systemctl disable --quiet --now showtell.socket showtell.service 2> /dev/null || true
     rm -f /etc/systemd/system/showtell.service /etc/systemd/system/showtell.socket /etc/sysusers.d/showtell.conf \
-        /etc/udev/rules.d/70-showtell.rules /usr/local/bin/showtell
+        /etc/systemd/system/showtell-feed.service /etc/udev/rules.d/70-showtell.rules /usr/local/bin/showtell
     rm -rf $top
     systemctl daemon-reload
     say "Removed. The lessons are still in /var/lib/showtell, and the config in /etc/showtell"

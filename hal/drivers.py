@@ -11,6 +11,7 @@ DRIVERS = {
     "camera": {
         "v4l2": "showtell.hal.camera.v4l2:V4l2Camera",
         "firewire": "showtell.hal.camera.firewire:FirewireCamera",
+        "feed": "showtell.hal.camera.feed:FeedCamera",
         "mock": "showtell.hal.mock.devices:MockCamera",
     },
     "microphone": {

@@ -37,9 +37,9 @@ class Client:
         self.timeout = timeout
         self.is_mock = False  # as the last reply said
 
-    def open(self, method: str, path: str, body: Any = b"") -> Response:
+    def open(self, method: str, path: str, body: Any = b"", content_type: str | None = None) -> Response:
         """Any request, with its reply left to be read. `body` is bytes or an open file."""
-        response = Response(self.socket, method, path, body, self.timeout)
+        response = Response(self.socket, method, path, body, self.timeout, content_type)
         self.is_mock = "showtell-mock" in response.headers
         return response
 
@@ -112,12 +112,21 @@ class Client:
     def stop(self) -> Reply:
         return self.post("/v1/stop")
 
-    def table(self, region: Sequence[int] | None = None, *, clear: bool = False) -> Reply:
-        return self.post("/v1/table", region=region, clear=clear)
+    def table(self, region: Sequence[int] | None = None, *, clear: bool = False, image: File | None = None) -> Reply:
+        return self.post("/v1/table", region=region, clear=clear, image=image)
 
     def frame(self) -> bytes:
         """A new frame, as JPEG."""
         return self.fetch("/v1/frame")
+
+    def feed(self, image: bytes, *, source: str = "a client", age: float = 0) -> Reply:
+        """Push a JPEG or PNG, taken `age` seconds ago, as the next frame of a camera whose driver is `feed`."""
+        from urllib.parse import urlencode
+
+        target = "/v1/frame?" + urlencode({"source": source, "age": f"{age:.4f}"})
+        kind = "image/png" if image.startswith(b"\x89PNG") else "image/jpeg"
+        with self.open("POST", target, image, kind).check() as response:
+            return json.loads(response.read())
 
     def words(self) -> Reply:
         return self.get("/v1/words")

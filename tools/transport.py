@@ -44,7 +44,13 @@ class Response:
     """One request on a connection of its own. Closing it tells the daemon that the caller has gone."""
 
     def __init__(
-        self, path: str, method: str, target: str, body: bytes | IO[bytes] = b"", timeout: float | None = None
+        self,
+        path: str,
+        method: str,
+        target: str,
+        body: bytes | IO[bytes] = b"",
+        timeout: float | None = None,
+        content_type: str | None = None,
     ) -> None:
         self._path = path
         self._socket = socket.socket(socket.AF_UNIX)
@@ -52,7 +58,7 @@ class Response:
         try:
             self._connect()
             self._socket.settimeout(timeout)
-            self._send(method, target, body)
+            self._send(method, target, body, content_type)
             self.status = int(self._line().split()[1])
             fields = (line.decode("latin-1").partition(":") for line in iter(self._line, b""))
             self.headers = {name.lower(): value.strip() for name, _, value in fields}
@@ -97,9 +103,10 @@ class Response:
             cure = "start one with `showtell serve` (add --mock for no hardware), or give --socket"
             raise NoDaemon("no_daemon", f"no daemon is listening on {self._path}; {cure}") from None
 
-    def _send(self, method: str, target: str, body: bytes | IO[bytes]) -> None:
+    def _send(self, method: str, target: str, body: bytes | IO[bytes], content_type: str | None) -> None:
         size = len(body) if isinstance(body, bytes) else os.fstat(body.fileno()).st_size
-        head = f"{method} {target} HTTP/1.1\r\nHost: showtell\r\nConnection: close\r\nContent-Length: {size}\r\n\r\n"
+        head = f"{method} {target} HTTP/1.1\r\nHost: showtell\r\nConnection: close\r\nContent-Length: {size}\r\n"
+        head += f"Content-Type: {content_type}\r\n\r\n" if content_type else "\r\n"
         try:
             if isinstance(body, bytes):
                 self._socket.sendall(head.encode() + body)

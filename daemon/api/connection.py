@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import itertools
+import os
 import socket
 import struct
 from contextlib import suppress
@@ -42,7 +43,7 @@ class Listener(socket.socket):
 class Connection(socket.socket):
     def __init__(self, accepted: socket.socket, number: int, open_ones: dict[int, Connection]) -> None:
         super().__init__(fileno=accepted.detach())
-        self.caller = Caller(struct.unpack("iII", self.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[1])
+        self.caller = Caller(_user_of(self))
         self.requests = 0  # that are being served
         self._number, self._open_ones = number, open_ones
         self._unread = 0  # bytes received since a route last took any
@@ -103,6 +104,13 @@ class Connection(socket.socket):
         if self._impatience is not None:
             self._impatience.cancel()
             self._impatience = None
+
+
+def _user_of(connection: socket.socket) -> int:
+    """It tells whose question `correct` means, and grants nothing. Off Linux, all callers count as one user."""
+    if not hasattr(socket, "SO_PEERCRED"):
+        return os.getuid()
+    return struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[1]
 
 
 def with_callers(app: ASGIApp, listener: Listener) -> ASGIApp:

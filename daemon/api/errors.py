@@ -18,7 +18,10 @@ log = logging.getLogger(__name__)
 _STATUS = {
     404: ("unknown_word", "unknown_lesson", "unknown_snapshot", "no_recording", "not_found"),
     408: ("too_slow",),
-    409: ("which_object", "name_taken", "no_question", "nothing_to_undo", "nothing_to_redo", "not_mock"),
+    409: (
+        *("which_object", "name_taken", "no_question", "nothing_to_undo", "nothing_to_redo"),
+        *("not_mock", "not_feed", "feed_taken"),
+    ),
     410: ("expired",),
     413: ("too_large",),
     503: (

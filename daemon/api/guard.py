@@ -53,6 +53,10 @@ def _checked(body: bytes) -> bytes:
     return body
 
 
+def is_raw_frame(request: Request) -> bool:
+    return request.scope["path"] == "/v1/frame" and request.headers.get("content-type", "").lower().startswith("image/")
+
+
 class Guard:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -72,15 +76,18 @@ class Guard:
                     needed = budget.PER_REQUEST_BYTE * max(size, declared)
                     budget.take(needed - taken)
                     taken = needed
-            unread: list[Message] = [{"type": "http.request", "body": _checked(b"".join(parts)) or b"{}"}]
+            raw = is_raw_frame(request)
+            unread: list[Message] = [
+                {"type": "http.request", "body": b"".join(parts) if raw else _checked(b"".join(parts)) or b"{}"}
+            ]
             parts.clear()
             if scope["path"] not in ALWAYS:
                 if self._in_hand >= MOST_IN_HAND:
                     raise Refused("busy", f"the robot has {MOST_IN_HAND} requests in hand; try again in a moment")
                 self._in_hand, counted = self._in_hand + 1, True
-            # Every body is JSON, whatever `curl -d` calls it, and none at all is an empty object.
-            headers = [header for header in scope["headers"] if header[0] != b"content-type"]
-            scope["headers"] = [*headers, (b"content-type", b"application/json")]
+            if not raw:  # every other body is JSON, whatever `curl -d` calls it, and none at all is an empty object
+                headers = [header for header in scope["headers"] if header[0] != b"content-type"]
+                scope["headers"] = [*headers, (b"content-type", b"application/json")]
 
             async def replay() -> Message:
                 return unread.pop() if unread else await receive()

@@ -1,11 +1,9 @@
 """Showing and telling."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 
-from ...learner import media
 from ...learner.errors import Refused
 from ..runtime import replies
-from ..runtime.devices import Devices
 from ..skills.ask import Asking
 from ..skills.find import Finder
 from ..skills.hear import Hearing, Naming
@@ -38,14 +36,12 @@ class Find(WithImage, WithNaming):
     pass
 
 
-class RecordTable(Body):
+class RecordTable(WithImage):
     region: tuple[Id, Id, Id, Id] | None = None
     clear: bool = False
 
 
-def routes(
-    teaching: Teaching, asking: Asking, hearing: Hearing, looking: Looking, finder: Finder, devices: Devices
-) -> APIRouter:
+def routes(teaching: Teaching, asking: Asking, hearing: Hearing, looking: Looking, finder: Finder) -> APIRouter:
     router = APIRouter(prefix="/v1")
 
     @router.post("/teach")
@@ -80,12 +76,8 @@ def routes(
 
     @router.post("/table")
     def table(body: RecordTable) -> replies.TableState:
-        if body.clear and body.region:
-            raise Refused("bad_request", "give a region or clear the record, not both")
-        return looking.record_table(body.region, body.clear)
-
-    @router.get("/frame", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
-    def frame() -> Response:
-        return Response(media.jpeg(devices.camera.fresh().pixels), media_type="image/jpeg")
+        if body.clear and (body.region or body.image is not None):
+            raise Refused("bad_request", "give a region or an image, or clear the record, not both")
+        return looking.record_table(body.region, body.clear, body.picture())
 
     return router

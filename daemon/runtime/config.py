@@ -17,6 +17,7 @@ from ...hal.settings import CameraSettings, MicrophoneSettings, Section, Speaker
 from ...learner.errors import Refused
 
 DEVICES = ("camera", "microphone", "speaker", "arm")
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class SnapshotSettings(Section):
@@ -37,7 +38,7 @@ class Config(Section):
     state: Path | None = None
     socket: Path | None = None
     models: Path | None = None
-    threads: int = Field(min(2, len(os.sched_getaffinity(0))), ge=1, le=64)
+    threads: int = Field(min(2, CORES), ge=1, le=64)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     listen_seconds: float = Field(8, gt=0, le=120)  # how long to wait for a word to begin
     question_minutes: float = Field(5, gt=0, le=1440)

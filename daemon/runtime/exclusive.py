@@ -70,7 +70,8 @@ def own_socket(path: Path | None) -> Iterator[socket.socket]:
                 if path.exists() and not path.is_socket():
                     raise Refused("bad_config", f"{path} exists and is not a socket; choose another --socket")
                 path.unlink(missing_ok=True)
-                os.fchmod(listener.fileno(), 0o600)  # Linux makes the file with this mode
+                with suppress(OSError):  # Linux makes the file with this mode; elsewhere the umask does
+                    os.fchmod(listener.fileno(), 0o600)
                 listener.bind(str(path))
                 path.chmod(0o660)
                 listener.listen(256)

@@ -1,6 +1,7 @@
 """The one thread that owns the learner and writes the store."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,8 +14,9 @@ T = TypeVar("T")
 
 def lower_priority() -> None:
     """Of this thread only, on Linux, and for good: so that copying a large store leaves the cores to questions."""
-    with suppress(OSError):
-        os.nice(7)
+    if sys.platform == "linux":  # elsewhere it would slow the whole process
+        with suppress(OSError):
+            os.nice(7)
 
 
 def in_background(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -39,8 +39,8 @@ class Looking:
         """The things in view, unnamed."""
         return [seen.sighting for seen in self._jobs.run(lambda vocabulary: self._tracker.survey(vocabulary, view))]
 
-    def record_table(self, region: Box | None, clear: bool) -> replies.TableState:
-        view = None if clear else self._views.take()
+    def record_table(self, region: Box | None, clear: bool, image: bytes | None) -> replies.TableState:
+        view = None if clear else self._views.take(image)
 
         def record(_: Vocabulary) -> None:
             self._table.record(view, region)

@@ -1,4 +1,4 @@
-"""Cameras: the interface, and drivers for USB and FireWire."""
+"""Cameras: the interface, and drivers for USB, FireWire and frames that are fed."""
 
 from .base import Camera, CameraLink, Frame, Pixels
 

@@ -30,6 +30,9 @@ COMMANDS = {
         "hands-free": "name, learn and find things with no commands",
         "watch": "follow what happens, as it happens",
     },
+    "with other programs": {
+        "feed": "be the camera: from a phone, an IP camera, a video or a Pi's camera",
+    },
     "the arm": {
         "calibrate": "map the camera's picture to the arm's table",
         "point": "point at a thing",

@@ -1,6 +1,7 @@
 """Record the table while it is empty, so that the arm's base, cables or a pattern are not taken for things.
 
-A plain table works without this. Run it again after moving the camera.
+A plain table works without this. Run it again after moving the camera. A record made with --image also
+serves `look`, `find` and clicks on other files of the same size.
 """
 
 from __future__ import annotations
@@ -19,10 +20,11 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     shape = "X,Y,WIDTH,HEIGHT"
     choice.add_argument("--region", type=common.numbers(shape), metavar=shape, help="watch only this part of the frame")
     choice.add_argument("--clear", action="store_true", help="forget the record, and watch the whole frame")
+    common.add_image(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    return common.call(args, lambda robot: robot.table(args.region, clear=args.clear), _sentences)
+    return common.call(args, lambda robot: robot.table(args.region, clear=args.clear, image=args.image), _sentences)
 
 
 def _sentences(reply: Reply) -> str:

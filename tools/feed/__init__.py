@@ -1,0 +1,1 @@
+"""Feeding the daemon from a camera that it cannot open itself."""
