@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path, Response
 from ...learner.errors import Refused
 from ..lessons import edits, records
 from ..lessons.jobs import Jobs
-from ..lessons.purge import purge
+from ..lessons.purge import forgotten, purge
 from ..lessons.vocabulary import Vocabulary
 from ..runtime import replies
 from .bodies import Body, Id, WithWord
@@ -79,6 +79,14 @@ def routes(jobs: Jobs) -> APIRouter:
     @router.post("/redo")
     def redo(body: Body) -> replies.Changed:
         return jobs.change(edits.redo)
+
+    @router.get("/history")
+    def history() -> replies.History:
+        return jobs.run(edits.next_steps)
+
+    @router.get("/forgotten")
+    def still_stored() -> replies.Forgotten:
+        return forgotten(jobs)
 
     @router.get("/lessons/{lesson}")
     def lesson_info(lesson: LessonId) -> replies.LessonInfo:

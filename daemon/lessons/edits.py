@@ -114,6 +114,13 @@ def redo(vocabulary: Vocabulary) -> replies.Changed:
     return replies.Changed(action=step.action, summary=step.summary, lessons=sorted(edit.change.entries))
 
 
+def next_steps(vocabulary: Vocabulary) -> replies.History:
+    with vocabulary.store.reading() as database:
+        steps = history.top(database, "history"), history.top(database, "undone")
+    undo, redo = (step and replies.Step(action=step.action, summary=step.summary) for step in steps)
+    return replies.History(undo=None if undo and undo.action == history.PURGE else undo, redo=redo)
+
+
 def _returning(vocabulary: Vocabulary, change: Change) -> dict[int, Described]:
     """The features of the lessons that taking a change back would bring back."""
     described: dict[int, Described] = {}

@@ -82,6 +82,12 @@ class Holdings:
             for word, (before, after) in step.change.names.items():
                 self._ever[word].update(before, after)
 
+    def forgotten(self) -> list[tuple[int, int, str | None]]:
+        """Each lesson that only the undo history or a snapshot still holds, with its last word and that word's name."""
+        homes = {max(self._ids[key]): word for key, word in self._home.items() if key not in self._filed}
+        called = {word: last.names[0] for word, last in self._last.items() if last.names}
+        return [(lesson, word, called.get(word)) for lesson, word in sorted(homes.items())]
+
     def of_name(self, name: str, bearer: int | None) -> tuple[Erasure, list[str]]:
         """`bearer` is the word that has the name now. Each of these gives the erasure, and the names in it."""
         key = names.key(name)

@@ -68,6 +68,13 @@ def purge(jobs: Jobs, name: str | None, word: int | None, lesson: int | None, pr
     )
 
 
+def forgotten(jobs: Jobs) -> replies.Forgotten:
+    """What a purge could still erase, though the robot no longer knows it."""
+    with jobs.alone(writes=False):
+        lessons = in_background(_holdings, jobs.store, jobs.snapshots).forgotten()
+    return replies.Forgotten(lessons=[replies.ForgottenLesson(id=i, word=word, name=name) for i, word, name in lessons])
+
+
 def finish(store: Store, snapshots: Snapshots) -> None:
     """Carry the purges that have begun to every file."""
     with store.reading() as database:

@@ -102,6 +102,26 @@ class Purged(Changed):
     damaged: list[str]  # folders whose damaged databases are deleted whole
 
 
+class Step(BaseModel):
+    action: str
+    summary: str
+
+
+class History(BaseModel):
+    undo: Step | None  # what `undo` would take back
+    redo: Step | None
+
+
+class ForgottenLesson(BaseModel):
+    id: int
+    word: int
+    name: str | None  # of that word
+
+
+class Forgotten(BaseModel):
+    lessons: list[ForgottenLesson]
+
+
 class Imported(BaseModel):
     lessons: int
     new_words: int

@@ -64,6 +64,7 @@ class HandsFree:
         self._finder, self._fetching, self._config, self._events = finder, fetching, config, events
         self._closing = False
         self._on = threading.Event()
+        self._switching, self._wish = threading.Lock(), object()
         self._since = 0.0  # what was put down before this has been dealt with
         self._offer: _Offer | None = None
         self.thread = RestartingThread("hands-free", self._listen)
@@ -83,14 +84,17 @@ class HandsFree:
         self._on.clear()
 
     def switch(self, on: bool) -> None:
+        wish = self._wish = object()
         if on and not self.on:
             self._input.require()
             self._jobs.run(lambda _: self._remarks.warm_up())
             self._watcher.settle()
             self._since = time.monotonic()
-        self._offer = None
-        self._on.set() if on else self._on.clear()
-        self._events.publish("hands_free", on=on)
+        with self._switching:
+            if wish is self._wish:  # or it was switched again while it warmed up
+                self._offer = None
+                self._on.set() if on else self._on.clear()
+                self._events.publish("hands_free", on=on)
 
     def _notice(self, seen: Seen, when: float, view: View) -> None:
         # What runs out of the picture may be a hand at rest.
