@@ -73,7 +73,7 @@ class App:
         hearing = Hearing(jobs, speech_in, speech_out, config, closing, published)
         teaching = Teaching(jobs, selector, tracker, questions, hearing, published)
         asking = Asking(jobs, selector, tracker, questions, speech_out, published)
-        looking = Looking(jobs, views, tracker, table, questions)
+        looking = Looking(jobs, views, tracker, selector, table, questions)
         finder = Finder(jobs, views, tracker, questions, hearing, published)
         chooser = Chooser(jobs, tracker, selector, hearing, finder, config)
         fetching = Fetching(requests, views, table, chooser, looking, published)

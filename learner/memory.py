@@ -14,6 +14,7 @@ from .encoders.models import Models
 
 Features: TypeAlias = NDArray[Any]  # numbers of any shape and type; read-only once made
 Percept = TypeVar("Percept")
+CLOSE = 0.2, 0.5  # words are close if each has this share of the best one's chance, and together they have this chance
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,13 @@ class Ranking:
     @property
     def confidence(self) -> float:
         return float(self.scores[0]) if len(self.scores) else 0.0
+
+    @property
+    def close(self) -> list[int]:
+        """The words between which it cannot choose, if that is why there is no answer."""
+        rivals = self.scores[: 3 * (not self.known)] > CLOSE[0] * self.confidence
+        is_one_of_them = np.count_nonzero(rivals) > 1 and self.scores[: len(rivals)][rivals].sum() > CLOSE[1]
+        return self.words[: len(rivals)][rivals].tolist() if is_one_of_them else []
 
     def chance(self, word: int) -> float:
         """That the thing goes by this word, whatever else it is called."""

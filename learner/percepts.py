@@ -10,6 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from .errors import Refused
+
 Picture: TypeAlias = NDArray[Any]  # uint8, height x width x 3, in OpenCV's blue-green-red order
 Mask: TypeAlias = NDArray[np.bool_]
 Sound: TypeAlias = NDArray[np.float32]  # mono at RATE, within -1..1
@@ -17,6 +19,7 @@ Point: TypeAlias = tuple[int, int]  # x, y from the top left
 Box: TypeAlias = tuple[int, int, int, int]  # x, y, width, height
 
 RATE = 16_000
+SMALLEST_BOX = 4
 MARGIN = 0.12  # the table kept around an object, as a share of its longer side
 
 
@@ -41,6 +44,10 @@ class Sighting:
         own = np.zeros(picture.shape[:2], bool)
         own[y - top : y - top + height, x - left : x - left + width] = inside
         return cls(picture, own, (left, top))
+
+    @classmethod
+    def whole(cls, picture: Picture) -> Sighting:
+        return cls(picture, np.ones(picture.shape[:2], bool))
 
     @cached_property
     def box(self) -> Box:
@@ -83,6 +90,48 @@ class Sighting:
 
     def _in_frame(self, x: int, y: int) -> Point:
         return round((x + self.origin[0]) * self.scale), round((y + self.origin[1]) * self.scale)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """How a person points at a thing: by a click or a box, and perhaps by further clicks on parts to add or drop."""
+
+    at: Point | None = None
+    box: Box | None = None
+    include: tuple[Point, ...] = ()
+    exclude: tuple[Point, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self != Prompt()
+
+    def within(self, size: tuple[int, int], scale: float = 1) -> Prompt:
+        """Checked against a picture's width and height, and made to suit that picture once it is shrunk by `scale`."""
+        width, height = size
+        if self.at is None and self.box is None:
+            raise Refused(
+                "bad_request", "points to include or exclude need a thing; give --at X,Y or --box X,Y,W,H too"
+            )
+        last = round(width / scale) - 1, round(height / scale) - 1
+
+        def shrunk(x: int, y: int) -> Point:
+            if not (0 <= x < width and 0 <= y < height):
+                where = f"{x},{y} is outside the {width}x{height} picture"
+                raise Refused("outside_picture", f"{where}; count pixels from its top left")
+            return min(int(x / scale), last[0]), min(int(y / scale), last[1])
+
+        box = None
+        if self.box is not None:
+            x, y, across, down = self.box
+            if min(across, down) < SMALLEST_BOX:
+                raise Refused("bad_box", f"a box is X,Y,WIDTH,HEIGHT, and at least {SMALLEST_BOX} pixels each way")
+            if x >= width or y >= height or x + across <= 0 or y + down <= 0:
+                where = f"the box is outside the {width}x{height} picture"
+                raise Refused("outside_picture", f"{where}; count pixels from its top left")
+            left, top = shrunk(max(x, 0), max(y, 0))
+            right, bottom = shrunk(min(x + across, width) - 1, min(y + down, height) - 1)
+            box = left, top, right - left + 1, bottom - top + 1
+        include, exclude = (tuple(shrunk(*point) for point in points) for points in (self.include, self.exclude))
+        return Prompt(self.at and shrunk(*self.at), box, include, exclude)
 
 
 @dataclass(frozen=True, eq=False)

@@ -68,13 +68,20 @@ class Client:
         at: Point | None = None,
         object: int | None = None,
         no: bool = False,
+        **pointing: Any,
     ) -> Reply:
-        """With `no`, the thing is a counter-example: it is not that word."""
+        """With `no`, the thing is a counter-example: it is not that word. `pointing` is as for `outline`."""
         naming = {"name": name, "word": word, "audio": audio, "listen": listen, "no": no or None}
-        return self.post("/v1/teach", **naming, image=image, at=at, object=object)
+        return self.post("/v1/teach", **naming, image=image, at=at, object=object, **pointing)
 
-    def ask(self, *, image: File | None = None, at: Point | None = None, object: int | None = None) -> Reply:
-        return self.post("/v1/ask", image=image, at=at, object=object)
+    def ask(
+        self, *, image: File | None = None, at: Point | None = None, object: int | None = None, **pointing: Any
+    ) -> Reply:
+        return self.post("/v1/ask", image=image, at=at, object=object, **pointing)
+
+    def outline(self, *, image: File | None = None, draw: bool = False, **pointing: Any) -> Reply:
+        """`pointing` is `at` or `box`, and perhaps lists of points to `include` and `exclude`."""
+        return self.post("/v1/outline", image=image, draw=draw, **pointing)
 
     def correct(
         self,
@@ -86,10 +93,11 @@ class Client:
         question: int | None = None,
         object: int | None = None,
         no: bool = False,
+        **pointing: Any,
     ) -> Reply:
         """With `no` and no name, it says only that the answer was wrong."""
         naming = {"name": name, "word": word, "audio": audio, "listen": listen, "no": no or None}
-        return self.post("/v1/correct", **naming, question=question, object=object)
+        return self.post("/v1/correct", **naming, question=question, object=object, **pointing)
 
     def hear(self, audio: File | None = None) -> Reply:
         return self.post("/v1/hear", audio=audio)

@@ -1,6 +1,7 @@
 """The parts that requests share."""
 
 import base64
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -15,6 +16,7 @@ from ..skills.hear import Naming
 Id = Annotated[int, Field(ge=0, lt=2**53, strict=True)]
 Coordinate = Annotated[float, Field(ge=-(10**6), le=10**6, strict=True)]
 Position = tuple[Coordinate, Coordinate]
+Clicks = Annotated[list[Position], Field(max_length=12, description="Points on parts of the thing, or on what is not")]
 File = Annotated[str, Field(description="A file's contents, in base64")]
 
 
@@ -47,12 +49,23 @@ class WithImage(Body):
         return contents("image", self.image)
 
 
-class WithTarget(WithImage):
+class WithPrompt(WithImage):
     at: Position | None = None
+    box: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+    include: Clicks = []
+    exclude: Clicks = []
+
+    def target(self) -> Target:
+        box = self.box and (round(self.box[0]), round(self.box[1]), round(self.box[2]), round(self.box[3]))
+        include, exclude = (tuple((round(x), round(y)) for x, y in each) for each in (self.include, self.exclude))
+        return Target(self.picture(), point(self.at), None, box, include, exclude)
+
+
+class WithTarget(WithPrompt):
     object: Id | None = None
 
     def target(self) -> Target:
-        return Target(self.picture(), point(self.at), self.object)
+        return replace(super().target(), object=self.object)
 
 
 class WithWord(Body):

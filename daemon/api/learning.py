@@ -9,7 +9,7 @@ from ..skills.find import Finder
 from ..skills.hear import Hearing, Naming
 from ..skills.look import Looking
 from ..skills.teach import Teaching
-from .bodies import Body, File, Id, TheCaller, WithImage, WithNaming, WithTarget, contents
+from .bodies import Body, File, Id, TheCaller, WithImage, WithNaming, WithPrompt, WithTarget, contents
 
 
 class Teach(WithTarget, WithNaming):
@@ -17,9 +17,8 @@ class Teach(WithTarget, WithNaming):
     no: bool = False
 
 
-class Correct(WithNaming):
+class Correct(WithTarget, WithNaming):
     question: Id | None = None
-    object: Id | None = None
     listen: bool = False
     no: bool = False
 
@@ -29,6 +28,10 @@ class Hear(Body):
 
 
 class Look(WithImage):
+    draw: bool = False
+
+
+class Outline(WithPrompt):
     draw: bool = False
 
 
@@ -59,8 +62,8 @@ def routes(teaching: Teaching, asking: Asking, hearing: Hearing, looking: Lookin
         if body.no:
             if body.naming(body.listen) != Naming():
                 raise Refused("bad_request", "give the right name or say no, not both")
-            return teaching.deny_answer(body.question, body.object, caller)
-        return teaching.correct(body.question, body.object, body.naming(body.listen), caller)
+            return teaching.deny_answer(body.question, body.target(), caller)
+        return teaching.correct(body.question, body.target(), body.naming(body.listen), caller)
 
     @router.post("/hear")
     def hear(body: Hear, caller: TheCaller) -> replies.Verdict:
@@ -69,6 +72,10 @@ def routes(teaching: Teaching, asking: Asking, hearing: Hearing, looking: Lookin
     @router.post("/look")
     def look(body: Look) -> replies.Looked:
         return looking.look(body.picture(), body.draw)
+
+    @router.post("/outline")
+    def outline(body: Outline) -> replies.Outlined:
+        return looking.outline(body.target(), body.draw)
 
     @router.post("/find")
     def find(body: Find, caller: TheCaller) -> replies.Found:

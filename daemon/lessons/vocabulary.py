@@ -146,7 +146,8 @@ class Vocabulary:
     def verdict(self, ranking: Ranking) -> replies.Verdict:
         best = zip(ranking.words[:CANDIDATES].tolist(), ranking.scores.tolist(), strict=False)
         candidates = [replies.Candidate(word=self.word(word), score=score) for word, score in best]
-        return replies.Verdict(answer=self.answer(ranking), confidence=ranking.confidence, candidates=candidates)
+        answer, close = self.answer(ranking), [self.word(word) for word in ranking.close]
+        return replies.Verdict(answer=answer, confidence=ranking.confidence, candidates=candidates, close=close)
 
     def listing(self) -> replies.Words:
         lexicon = self.learner.lexicon

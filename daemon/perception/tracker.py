@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
+import numpy as np
+
+from ...learner import finding
 from ...learner.errors import Refused
 from ...learner.memory import Ranking
-from ...learner.percepts import Point, Sighting
+from ...learner.percepts import Prompt, Sighting
 from ...learner.vision.change import changed
+from ...learner.vision.scene import Scene
+from ...learner.vision.segmenter import Segmenter
 from ..lessons.store import Store
 from ..lessons.vocabulary import Vocabulary
 from ..runtime import replies
@@ -33,43 +39,61 @@ class Seen:
         return replies.Sighting(id=self.id, box=sighting.box, outline=sighting.outline, centre=sighting.centre)
 
 
+@dataclass
+class _Source:
+    """What is remembered of the camera, or of the last file."""
+
+    scene: Scene | None = None
+    made_by: tuple[Segmenter, float] | None = None  # and at which scale
+    tracked: dict[Sighting, Seen] = field(default_factory=dict)  # the scene's candidates that have been outlined
+    earlier: list[Seen] = field(default_factory=list)  # those of the scene before
+    objects: list[Seen] = field(default_factory=list)  # at the last survey
+
+
 class Tracker:
     def __init__(self, store: Store, table: TableRecord, minutes: float) -> None:
         """An id lasts for `minutes` after its thing was last seen."""
         self.recent: Recent[Held[Seen]] = Recent(minutes)
         self.put_down: tuple[Seen, float] | None = None  # the last thing to arrive alone, and when
         self._store, self._table = store, table
-        self._scenes: dict[bool, list[Seen]] = {}  # the camera's last scene, and the last file's
+        self._sources = {live: _Source() for live in (True, False)}
 
     def reset(self) -> None:
-        self.put_down, self._scenes = None, {}
+        self.put_down, self._sources = None, {live: _Source() for live in self._sources}
 
     def survey(self, vocabulary: Vocabulary, view: View) -> list[Seen]:
-        """Every object in view."""
-        sightings = vocabulary.learner.engine.segmenter.objects(view.picture, self._table.seen_in(view))
-        if len(sightings) > MOST_OBJECTS:
-            cure = "use a plain surface, record it with `showtell table`, or point with --at X,Y"
-            raise Refused("too_many_objects", f"the picture shows over {MOST_OBJECTS} separate things; {cure}")
-        before = self._scenes.get(view.live, [])
-        scene = [self._identify(sighting, view, before) for sighting in sightings]
-        self._scenes[view.live] = scene
-        arrived = [seen for seen in scene if seen not in before and not _only_relit(seen.sighting, before)]
+        """Every object that stands out, known or not."""
+        source, scene = self._sources[view.live], self._scene(vocabulary, view)
+        objects, before = [self._identify(sighting, view) for sighting in scene.objects()], source.objects
+        arrived = [seen for seen in objects if seen not in before and not _only_relit(seen.sighting, before)]
         if view.live and arrived:
             self.put_down = (arrived[0], time.monotonic()) if len(arrived) == 1 else None
-        return scene
+        source.objects = objects
+        return objects
 
-    def at(self, vocabulary: Vocabulary, view: View, at: Point) -> Seen:
-        width, height = view.size
-        if not (0 <= at[0] < width and 0 <= at[1] < height):
-            where = f"{at[0]},{at[1]} is outside the {width}x{height} picture"
-            raise Refused("outside_picture", f"{where}; count pixels from its top left")
-        point = int(at[0] / view.scale), int(at[1] / view.scale)
-        sighting = vocabulary.learner.engine.segmenter.at(view.picture, point, self._table.seen_in(view))
-        return self._identify(sighting, view, self._scenes.get(view.live, []))
+    def look(self, vocabulary: Vocabulary, view: View) -> list[tuple[Seen, Ranking]]:
+        """Those, and every known thing."""
+        self.survey(vocabulary, view)
+        scene, rank = self._sources[view.live].scene, partial(self._rank, vocabulary, view)
+        assert scene is not None
+        named = finding.look(vocabulary.learner.engine, scene, rank)
+        return [(self._identify(each.sighting, view), each.ranking) for each in named]
+
+    def find(self, vocabulary: Vocabulary, view: View, word: int) -> list[tuple[Seen, float]]:
+        """The things that go by this word, each with its chance, best first."""
+        scene, rank = self._scene(vocabulary, view), partial(self._rank, vocabulary, view)
+        named = finding.find(vocabulary.learner.engine, scene, word, rank)
+        return [(self._identify(each.sighting, view), each.chance) for each in named]
+
+    def outline(self, vocabulary: Vocabulary, view: View, prompt: Prompt) -> Seen:
+        """The object that a person points at."""
+        segmenter, table = vocabulary.learner.engine.segmenter, self._table.seen_in(view)
+        sighting = segmenter.outline(view.picture, prompt.within(view.size, view.scale), table)
+        return self._identify(sighting, view, keep=False, exact=prompt != Prompt(prompt.at))
 
     def portrait(self, vocabulary: Vocabulary, view: View) -> Seen:
         """The one thing that a file shows."""
-        return self._identify(vocabulary.learner.engine.segmenter.portrait(view.picture), view, [])
+        return self._identify(vocabulary.learner.engine.segmenter.portrait(view.picture), view, keep=False, exact=True)
 
     def recall(self, number: int) -> Seen:
         if (held := self.recent.get(number)) is None:
@@ -83,11 +107,38 @@ class Tracker:
             self._store.beat()
         return seen.ranked[1]
 
-    def _identify(self, sighting: Sighting, view: View, before: list[Seen]) -> Seen:
-        if view.scale != 1:
-            sighting = replace(sighting, scale=view.scale)
-        seen = next((old for old in before if _unchanged(old.sighting, sighting, view)), None)
-        seen = seen or Seen(self._store.ids.take("sighting"), sighting, view.live)
+    def _scene(self, vocabulary: Vocabulary, view: View) -> Scene:
+        source, segmenter = self._sources[view.live], vocabulary.learner.engine.segmenter
+        before = source.scene if source.made_by == (segmenter, view.scale) else None
+        scene = segmenter.scene(view.picture, self._table.seen_in(view), before)
+        if sum(candidate.stands_out for candidate in scene.candidates) > MOST_OBJECTS:
+            cure = "come closer, watch a smaller region with `showtell table`, or point with --at X,Y"
+            raise Refused("too_many_objects", f"the picture shows over {MOST_OBJECTS} separate things; {cure}")
+        if scene is not source.scene:
+            outlined = {candidate.sighting for candidate in scene.candidates if candidate.is_outlined}
+            source.earlier = list(source.tracked.values()) or source.earlier
+            source.tracked = {sighting: seen for sighting, seen in source.tracked.items() if sighting in outlined}
+            source.scene, source.made_by = scene, (segmenter, view.scale)
+        return scene
+
+    def _rank(self, vocabulary: Vocabulary, view: View, sighting: Sighting) -> Ranking:
+        return self.ranking(vocabulary, self._track(sighting, view))
+
+    def _track(self, found: Sighting, view: View, keep: bool = True, exact: bool = False) -> Seen:
+        """A thing that has not moved keeps its id and its outline, unless this `exact` outline is wanted."""
+        source = self._sources[view.live]
+        if (seen := source.tracked.get(found)) is None:
+            sighting = found if view.scale == 1 else replace(found, scale=view.scale)
+            known = [] if exact else [*source.tracked.values(), *source.earlier]
+            seen = next((old for old in known if _unchanged(old.sighting, sighting, view)), None)
+            seen = seen or Seen(self._store.ids.take("sighting"), sighting, view.live)
+            if keep:
+                source.tracked[found] = seen
+        return seen
+
+    def _identify(self, found: Sighting, view: View, keep: bool = True, exact: bool = False) -> Seen:
+        """Track it, and let its id be used for a while."""
+        seen = self._track(found, view, keep, exact)
         self.recent.keep(seen.id, Held(seen))
         return seen
 
@@ -108,7 +159,7 @@ def _only_relit(new: Sighting, before: list[Seen]) -> bool:
 
 def _unchanged(old: Sighting, new: Sighting, view: View) -> bool:
     """Whether the frame still holds the old sighting's pixels, give or take noise and light."""
-    if not same_place(old, new):
+    if not same_place(old, new) or abs(np.count_nonzero(old.mask) / np.count_nonzero(new.mask) - 1) > 0.15:
         return False
     (x, y), (height, width) = old.origin, old.mask.shape
     return not changed(old.picture, view.picture[y : y + height, x : x + width], old.mask)

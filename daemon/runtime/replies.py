@@ -40,6 +40,13 @@ class Match(Sighting):
 
 class NamedSighting(Match):
     answer: Word | None
+    close: list[Word] = []
+
+
+class Outlined(BaseModel):
+    sighting: Sighting
+    size: tuple[int, int]
+    picture: str | None = None  # the frame with the outline drawn on it, as base64 JPEG
 
 
 class Candidate(BaseModel):
@@ -51,6 +58,7 @@ class Verdict(BaseModel):
     answer: Word | None
     confidence: float
     candidates: list[Candidate]
+    close: list[Word] = []  # the words between which it cannot choose, if that is why `answer` is null
 
 
 class Asked(Verdict):

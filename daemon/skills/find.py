@@ -1,6 +1,5 @@
 """Where is the thing of that name?"""
 
-from ...learner.finding import match_chance
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
 from ..perception.tracker import Seen, Tracker
@@ -32,9 +31,7 @@ class Finder:
 
     def search(self, vocabulary: Vocabulary, word: int, view: View) -> list[tuple[Seen, float]]:
         """The things in view that go by this word, each with its chance, best first. Worker only."""
-        matches = []
-        for seen in self._tracker.survey(vocabulary, view):
-            if chance := match_chance(self._tracker.ranking(vocabulary, seen), word):
-                self._questions.say(seen, word)
-                matches.append((seen, chance))
-        return sorted(matches, key=lambda match: -match[1])
+        matches = self._tracker.find(vocabulary, view, word)
+        for seen, _ in matches:
+            self._questions.say(seen, word)
+        return matches

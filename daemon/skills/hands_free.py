@@ -141,7 +141,7 @@ class HandsFree:
         if heard and heard.id == offer.answer:  # the person agrees, so there is nothing to rule out
             self._teaching.teach(Target(object=offer.object), naming, Caller())
         else:
-            self._teaching.correct(offer.question, None, naming, Caller())
+            self._teaching.correct(offer.question, Target(), naming, Caller())
         self._offer = None
         self._output.signal(LEARNED)
 

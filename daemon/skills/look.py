@@ -1,12 +1,14 @@
 """What is on the table, and how does it look with nothing on it?"""
 
 import base64
+from collections.abc import Sequence
 
 from ...learner import media
 from ...learner.percepts import Box, Sighting
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
 from ..perception.overlay import draw_answers
+from ..perception.selection import Selector, Target
 from ..perception.table import TableRecord
 from ..perception.tracker import Tracker
 from ..perception.views import View, Views
@@ -15,25 +17,32 @@ from .questions import Questions
 
 
 class Looking:
-    def __init__(self, jobs: Jobs, views: Views, tracker: Tracker, table: TableRecord, questions: Questions) -> None:
+    def __init__(
+        self, jobs: Jobs, views: Views, tracker: Tracker, selector: Selector, table: TableRecord, questions: Questions
+    ) -> None:
         self._jobs, self._views, self._tracker, self._table = jobs, views, tracker, table
-        self._questions = questions
+        self._selector, self._questions = selector, questions
 
     def look(self, image: bytes | None = None, draw: bool = False) -> replies.Looked:
         view = self._views.take(image)
 
         def name_all(vocabulary: Vocabulary) -> list[replies.NamedSighting]:
             named = []
-            for seen in self._tracker.survey(vocabulary, view):
-                ranking = self._tracker.ranking(vocabulary, seen)
+            for seen, ranking in self._tracker.look(vocabulary, view):
                 self._questions.say(seen, ranking.answer)
-                answer = vocabulary.answer(ranking)
-                named.append(replies.NamedSighting(**vars(seen.reply()), answer=answer, confidence=ranking.confidence))
+                said = vars(vocabulary.verdict(ranking))
+                del said["candidates"]
+                named.append(replies.NamedSighting(**vars(seen.reply()), **said))
             return named
 
         objects = self._jobs.run(name_all)
-        picture = base64.b64encode(media.jpeg(draw_answers(view, objects))).decode() if draw else None
-        return replies.Looked(objects=objects, size=view.size, picture=picture)
+        return replies.Looked(objects=objects, size=view.size, picture=_drawn(view, objects) if draw else None)
+
+    def outline(self, target: Target, draw: bool = False) -> replies.Outlined:
+        """What would be learned. It can then be taught by its id."""
+        view = self._selector.camera_view(target) or self._views.take(target.image)
+        sighting = self._jobs.run(lambda vocabulary: self._selector.resolve(vocabulary, target, view)).reply()
+        return replies.Outlined(sighting=sighting, size=view.size, picture=_drawn(view, [sighting]) if draw else None)
 
     def sightings(self, view: View) -> list[Sighting]:
         """The things in view, unnamed."""
@@ -48,3 +57,7 @@ class Looking:
 
         self._jobs.run(record)
         return replies.TableState(region=self._table.region)
+
+
+def _drawn(view: View, objects: Sequence[replies.Sighting]) -> str:
+    return base64.b64encode(media.jpeg(draw_answers(view, objects))).decode()

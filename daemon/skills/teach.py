@@ -29,9 +29,9 @@ class Teaching:
         sound = self._hearing.sound(naming, caller)
         return self._jobs.change(lambda vocabulary: self._learn(vocabulary, seen, naming, sound))
 
-    def correct(self, question: int | None, number: int | None, naming: Naming, caller: Caller) -> replies.Taught:
+    def correct(self, question: int | None, target: Target, naming: Naming, caller: Caller) -> replies.Taught:
         self._hearing.check(naming)
-        claim = self._claim(question, number, caller)
+        claim = self._claim(question, target, caller)
         sound = self._hearing.sound(naming, caller)
         return self._jobs.change(lambda vocabulary: self._learn(vocabulary, claim.seen, naming, sound, claim))
 
@@ -46,21 +46,28 @@ class Teaching:
             raise Refused("unknown_word", "that word is not known; teach it before saying what it is not")
         return self._jobs.change(lambda vocabulary: self._deny(vocabulary, seen, word.id))
 
-    def deny_answer(self, question: int | None, number: int | None, caller: Caller) -> replies.Taught:
+    def deny_answer(self, question: int | None, target: Target, caller: Caller) -> replies.Taught:
         """The answer was wrong, and no name is offered."""
-        claim = self._claim(question, number, caller)
+        claim = self._claim(question, target, caller)
         if (word := claim.word) is None:
             cure = "give its name, or use `showtell teach NAME --no`"
             raise Refused("bad_request", f'the answer was "I don\'t know", so there is nothing to deny; {cure}')
         return self._jobs.change(lambda vocabulary: self._deny(vocabulary, claim.seen, word, claim))
 
-    def _claim(self, question: int | None, number: int | None, caller: Caller) -> Claim:
-        """A question, or what was said of the object with this number; with neither, the caller's latest question."""
-        if question is not None and number is not None:
-            raise Refused("bad_request", "give the question or the object to correct, not both")
-        if number is None:
+    def _claim(self, question: int | None, target: Target, caller: Caller) -> Claim:
+        """A question, or what is said of an object; with neither, the caller's latest question."""
+        if target == Target():
             return self._jobs.run(lambda _: self._questions.find(question, caller.user))
-        return self._jobs.run(lambda _: self._questions.about(self._tracker.recall(number)))
+        if question is not None:
+            raise Refused("bad_request", "give the question or the object to correct, not both")
+        seen = self._selector.select(target)
+
+        def claim(vocabulary: Vocabulary) -> Claim:
+            if target.object is None:  # newly outlined, so nothing has been said of it yet
+                self._questions.say(seen, self._tracker.ranking(vocabulary, seen).answer)
+            return self._questions.about(seen)
+
+        return self._jobs.run(claim)
 
     def _learn(
         self, vocabulary: Vocabulary, seen: Seen, naming: Naming, sound: Sound | None, claim: Claim | None = None

@@ -13,6 +13,7 @@ from .models import Encoder, Models
 
 PATCH = 14  # pixels along a patch's side
 WIDTH = 384  # numbers in a token
+TAPS = (4, 8)  # the layers whose tokens the mask head is given, beside the last
 _LAYERS = 12
 _GRID = 37  # patches along a side of the pictures that it was trained on
 _MEAN = np.array([0.406, 0.456, 0.485], np.float32) * 255  # ImageNet's, in blue-green-red order
@@ -25,6 +26,12 @@ def tokens(models: Models, picture: Picture, keep: NDArray[np.bool_] | None = No
     `keep` has one entry for each patch. Those that it leaves out cost no time and get no token.
     """
     return models.session(DINOV2).run(["tokens"], _inputs(picture, keep))[0][0]
+
+
+def patch_features(models: Models, picture: Picture) -> NDArray[np.float32]:
+    """Rows x columns x numbers: each patch's tokens from the layers in TAPS, and then from the last."""
+    found = models.session(DINOV2).run(["layers"], _inputs(picture))[0]
+    return found[0, 1:].reshape(picture.shape[0] // PATCH, picture.shape[1] // PATCH, -1)
 
 
 def _inputs(picture: Picture, keep: NDArray[np.bool_] | None = None) -> dict[str, NDArray[Any]]:
@@ -68,6 +75,7 @@ def _build(weights: Mapping[str, NDArray[Any]], int8: bool) -> bytes:
     bias = bias - (kernel * _MEAN).sum(axis=(1, 2, 3))
     x = graph.op("Add", graph.op("MatMul", "patches", kernel.reshape(WIDTH, -1).T), bias)
     x = graph.op("Concat", weights["embeddings.cls_token"] + positions[0], graph.op("Add", x, places), axis=1)
+    tapped = []
     for index in range(_LAYERS):
         layer = f"encoder.layer.{index}"
         block = Block(
@@ -81,13 +89,16 @@ def _build(weights: Mapping[str, NDArray[Any]], int8: bool) -> bytes:
             mlp_out=scaled(f"{layer}.mlp.fc2", f"{layer}.layer_scale2"),
         )
         x = graph.block(x, block, exact_mlp=index == 0)  # int8 there does more harm than in all the rest together
+        if index in TAPS:
+            tapped.append(graph.norm(x, (np.ones(WIDTH, np.float32), np.zeros(WIDTH, np.float32))))
     shapes: dict[str, list[int | str]] = {
         "patches": [1, "kept", PATCH * PATCH * 3],
         "places": ["kept"],
         "rows": ["rows", _GRID],
         "columns": ["columns", _GRID],
     }
-    return graph.finish(shapes, {"tokens": graph.norm(x, affine("layernorm"))})
+    x = graph.norm(x, affine("layernorm"))
+    return graph.finish(shapes, {"tokens": x, "layers": graph.op("Concat", *tapped, x, axis=2)})
 
 
 def _probe() -> dict[str, NDArray[Any]]:
@@ -99,7 +110,7 @@ def _probe() -> dict[str, NDArray[Any]]:
 
 
 DINOV2 = Encoder(
-    name="dinov2-small-1",
+    name="dinov2-small-2",
     repository="facebook/dinov2-small",
     revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
     tensors=("embeddings.", "encoder.", "layernorm."),

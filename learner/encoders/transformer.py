@@ -29,6 +29,31 @@ class Block:
     mlp_out: Affine
 
 
+class Rotation:
+    """Turns the stream between the layers, which changes no result (QuaRot; Ashkboos et al. 2024).
+
+    A few of its channels are far larger than the rest, and int8 loses the small ones. Turned, all are of one size.
+    """
+
+    def __init__(self, width: int) -> None:
+        basis = np.linalg.qr(np.c_[np.ones(width), np.random.default_rng(0).normal(size=(width, width - 1))])[0]
+        # It is its own inverse. It keeps a vector's mean and length, and so commutes with a norm that has no gain.
+        self.matrix = (basis * np.r_[1, np.resize([1, -1], width - 1)] @ basis.T).astype(np.float32)
+        self.norm = np.ones(width, np.float32), np.zeros(width, np.float32)
+
+    def reading(self, norm: Affine, weights: Affine) -> Affine:
+        """The weights that take over the norm's gain, and read the turned stream."""
+        return (weights[0] * norm[0]) @ self.matrix, weights[1] + weights[0] @ norm[1]
+
+    def writing(self, weights: Affine) -> Affine:
+        return self.matrix @ weights[0], self.matrix @ weights[1]
+
+    def block(self, block: Block) -> Block:
+        query, key, value = (self.reading(block.attention_norm, each) for each in (block.query, block.key, block.value))
+        mlp = self.reading(block.mlp_norm, block.mlp_in), self.writing(block.mlp_out)
+        return Block(self.norm, query, key, value, self.writing(block.attention_out), self.norm, *mlp)
+
+
 class Graph:
     """Collects nodes. Each method returns the name of its result."""
 
@@ -62,13 +87,21 @@ class Graph:
     def attend(self, query: str, key: str, value: str) -> str:
         return self.op("MultiHeadAttention", query, key, value, domain=_CONTRIB, num_heads=self._heads)
 
-    def block(self, x: str, block: Block, exact_mlp: bool = False) -> str:
-        """One layer. `exact_mlp` keeps its MLP in float, for a layer that int8 would spoil."""
+    def block(self, x: str, block: Block, exact_mlp: bool = False, levelled: bool = False) -> str:
+        """One layer. `exact_mlp` keeps its MLP in float, for a layer that int8 would spoil.
+
+        `levelled` scales each token's hidden values to one range, for a model in which a few tokens are far larger.
+        """
         normed = self.norm(x, block.attention_norm)
         parts = [self.linear(normed, weights) for weights in (block.query, block.key, block.value)]
         x = self.op("Add", x, self.linear(self.attend(*parts), block.attention_out))
         hidden = self.gelu(self.linear(self.norm(x, block.mlp_norm), block.mlp_in, exact_mlp))
-        return self.op("Add", x, self.linear(hidden, block.mlp_out, exact_mlp))
+        if not (levelled and self._int8):
+            return self.op("Add", x, self.linear(hidden, block.mlp_out, exact_mlp))
+        (weight, bias), peak = block.mlp_out, self.op("ReduceMax", hidden, np.array([-1]))
+        peak = self.op("Max", peak, np.array([0.2], np.float32))  # all may be negative, though GELU is above -0.17
+        hidden = self.linear(self.op("Div", hidden, peak), (weight, np.zeros_like(bias)))
+        return self.op("Add", x, self.op("Add", self.op("Mul", hidden, peak), bias))
 
     def finish(self, inputs: dict[str, list[int | str]], outputs: dict[str, str]) -> bytes:
         """Serialise the graph, given its float inputs' shapes and the results to publish under each name."""

@@ -1,11 +1,14 @@
 """What an engine is."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
 
 from ..memory import Features, Memory
 from ..percepts import Sighting
+from ..vision.rooms import RoomSegmenter
 from ..vision.segmenter import Segmenter
+from ..vision.shapes import Array
 
 
 class Engine(Memory[Sighting]):
@@ -16,7 +19,11 @@ class Engine(Memory[Sighting]):
     @cached_property
     def segmenter(self) -> Segmenter:
         """How this engine finds objects in a frame."""
-        return Segmenter()
+        return RoomSegmenter(self.setup.models)
+
+    def resemblance(self, embeddings: Sequence[Array], word: int | None = None) -> Array | None:
+        """Optional: how like a word, or like any, each of a scene's candidates is. Without it, all are named."""
+        return None
 
     def learn_counterexample(self, lesson: int, word: int, features: Features) -> None:
         """Optional: this thing is not that word. The word has a lesson for as long as it has a counter-example."""

@@ -31,16 +31,14 @@ class EdgeSegmenter(Segmenter):
         count, labels, boxes, _ = cv2.connectedComponentsWithStats(enclosed.view(np.uint8))
         return [Sighting.cut(frame, labels == i) for i in range(1, count) if boxes[i, 4] > SMALLEST * enclosed.size]
 
-    def at(self, frame: Picture, point: Point, table: Table | None = None) -> Sighting:
+    def _at(self, frame: Picture, point: Point, table: Table | None) -> Mask:
         """The outermost run of edges round the point, unless that is a board on which the next one lies."""
-        if not (0 <= point[0] < frame.shape[1] and 0 <= point[1] < frame.shape[0]):
-            raise Refused("outside_picture", "that point is outside the picture; count pixels from its top left")
         edges = _edges(frame, table)
         masks = sorted(_round_about(edges, point), key=np.count_nonzero, reverse=True)
         if not masks:
             raise Refused("nothing_there", "no edges enclose that point; choose a point on an object on a plain table")
         things = (mask for mask in masks if mask.mean() < BOARD_SIZE or edges[mask].mean() > BOARD_EDGES)
-        return Sighting.cut(frame, next(things, masks[-1]))
+        return next(things, masks[-1])
 
     def portrait(self, picture: Picture) -> Sighting:
         mask = _enclosed(_edges(picture))

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..percepts import Mask, Picture
+from ..percepts import Box, Mask, Picture
 
 CELL = 4  # pixels along the side of a cell, whose mean has a quarter of their noise
 MOST_CELLS = 160  # along a picture, so that a large frame is judged as one of 640 pixels is
@@ -16,8 +16,22 @@ SPECK = 0.0002  # of the picture: about 8 by 8 pixels of 640 by 480
 
 def changed(before: Picture, after: Picture, within: Mask | None = None, share: float = SPECK) -> bool:
     """Whether more than this share of the picture, or of the part `within`, has changed."""
-    if before.shape != after.shape:
-        return True
+    return before.shape != after.shape or bool(_changed_cells(before, after, within)[1] > share)
+
+
+def changed_box(before: Picture, after: Picture, within: Mask | None = None) -> Box | None:
+    """Round all that has changed, between two pictures of one size."""
+    cells, share = _changed_cells(before, after, within)
+    if share <= SPECK:
+        return None
+    box = np.multiply(
+        cv2.boundingRect(cells.view(np.uint8)), np.tile(np.divide(before.shape[1::-1], cells.shape[::-1]), 2)
+    )
+    return tuple(box.round().astype(int).tolist())
+
+
+def _changed_cells(before: Picture, after: Picture, within: Mask | None) -> tuple[Mask, float]:
+    """With their share of the cells that are judged."""
     cell = max(CELL, max(before.shape) / MOST_CELLS)
     size = [max(1, round(side / cell)) for side in before.shape[1::-1]]
     old, new = (cv2.resize(one, size, interpolation=cv2.INTER_AREA).astype(np.float32) for one in (before, after))
@@ -30,7 +44,9 @@ def changed(before: Picture, after: Picture, within: Mask | None = None, share: 
     # What is burnt out in the brighter picture says only "at least this bright", so the darker is scaled up.
     old = cv2.resize(cv2.transform(before, np.diag(np.maximum(gain, 1))), size, interpolation=cv2.INTER_AREA)
     new = cv2.resize(cv2.transform(after, np.diag(np.maximum(1 / gain, 1))), size, interpolation=cv2.INTER_AREA)
-    return bool((cv2.absdiff(old, new)[judged].max(axis=1) > LEVELS).mean() > share)
+    blue, green, red = cv2.split(cv2.absdiff(old, new))
+    cells = judged & (cv2.max(cv2.max(blue, green), red) > LEVELS)
+    return cells, float(cells[judged].mean())
 
 
 def _gain(old: NDArray[np.float32], new: NDArray[np.float32]) -> float:

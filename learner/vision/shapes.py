@@ -1,13 +1,15 @@
 """Small operations on masks."""
 
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..percepts import Mask
+from ..percepts import Box, Mask, Sighting
+
+Array: TypeAlias = NDArray[Any]
 
 
 @cache
@@ -43,3 +45,29 @@ def solidity(mask: Mask) -> float:
 def overlap(one: Mask, other: Mask) -> float:
     """Intersection over union."""
     return int(np.count_nonzero(one & other)) / max(1, int(np.count_nonzero(one | other)))
+
+
+def box_overlaps(some: Array, others: Array) -> Array:
+    """Intersection over union of every pair of boxes, each given as left, top, right and bottom."""
+    (left, top, right, bottom), (left2, top2, right2, bottom2) = some.T[..., None], others.T
+    shared = (np.minimum(right, right2) - np.maximum(left, left2)).clip(0)
+    shared = shared * (np.minimum(bottom, bottom2) - np.maximum(top, top2)).clip(0)
+    areas = (right - left).clip(0) * (bottom - top).clip(0) + (right2 - left2).clip(0) * (bottom2 - top2).clip(0)
+    return shared / (areas - shared + 1e-6)
+
+
+def corners(box: Box) -> Array:
+    """From x, y, width and height to left, top, right and bottom."""
+    return np.array([*box[:2], box[0] + box[2], box[1] + box[3]], np.float32)
+
+
+def shared_area(one: Sighting, other: Sighting) -> float:
+    """The share of the smaller of two sightings in one frame that the other covers."""
+    start = np.maximum(one.origin, other.origin)
+    end = np.minimum(*(np.add(each.origin, each.mask.shape[::-1]) for each in (one, other)))
+    if (end <= start).any():
+        return 0.0
+    first, second = (
+        each.mask[tuple(map(slice, *np.flip([start, end] - np.array(each.origin), 1)))] for each in (one, other)
+    )
+    return np.count_nonzero(first & second) / min(np.count_nonzero(one.mask), np.count_nonzero(other.mask))

@@ -38,7 +38,7 @@ def test_a_reload_with_a_plug_in_that_raises_keeps_the_old_settings(settings):
         daemon.process.send_signal(signal.SIGHUP)
         assert "no licence file" in wait_until(lambda: notices(robot))
         status = robot.wait()
-        assert (status["engine"], status["devices"]["speaker"]["driver"]) == ("support.plain:ByColour", "mock")
+        assert (status["engine"], status["devices"]["speaker"]["driver"]) == ("support.cheap:ByColourAlone", "mock")
         assert robot.ask(image=swatch(1))["answer"]["name"] == "cup"
 
 

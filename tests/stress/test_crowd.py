@@ -71,7 +71,7 @@ def test_a_jumping_clock_neither_expires_a_question_nor_reorders_snapshots(tmp_p
     library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))
     env = {"LD_PRELOAD": str(library), "FAKETIME_TIMESTAMP_FILE": str(clock), "FAKETIME_NO_CACHE": "1"}
     env |= {"FAKETIME_DONT_FAKE_MONOTONIC": "1", "FAKETIME_FORCE_MONOTONIC_FIX": "0", "PYTHONPATH": str(ROOT / "tests")}
-    with closing(PrivateDaemon(threads=1, engine="support.plain:ByColour")) as daemon:
+    with closing(PrivateDaemon(threads=1, engine="support.cheap:ByColourAlone")) as daemon:
         robot, names = daemon.start(env=os.environ | env).client, []
         for number, jump in enumerate(("+3000d", "-9000d")):
             robot.ask(image=swatch(number))

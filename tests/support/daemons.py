@@ -27,7 +27,7 @@ def private_daemon(state=None, **config):
 
 def plain_daemon(state=None, **config):
     """With an engine that costs nothing, and started from a process that has already imported the daemon."""
-    return ForkedDaemon(state, **{"threads": 1, "engine": "support.plain:ByColour", **config})
+    return ForkedDaemon(state, **{"threads": 1, "engine": "support.cheap:ByColourAlone", **config})
 
 
 class ForkedDaemon(PrivateDaemon):

@@ -4,10 +4,10 @@ import numpy as np
 
 from showtell.learner.memory import Ranking
 
-from .plain import ByColour
+from .cheap import ByColourAlone
 
 
-class Denying(ByColour):
+class Denying(ByColourAlone):
     """It also checks the promise that a counter-example's word has a lesson."""
 
     def __init__(self, setup):

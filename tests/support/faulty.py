@@ -4,25 +4,25 @@ import sys
 
 from showtell.hal.mock.devices import MockSpeaker
 
-from .plain import ByColour
+from .cheap import ByColourAlone
 
 
-class FailsWhenMade(ByColour):
+class FailsWhenMade(ByColourAlone):
     def __init__(self, setup):
         raise RuntimeError("no licence file")
 
 
-class ExitsWhenMade(ByColour):
+class ExitsWhenMade(ByColourAlone):
     def __init__(self, setup):
         sys.exit("no licence file")
 
 
-class FailsOnLessons(ByColour):
+class FailsOnLessons(ByColourAlone):
     def learn(self, lesson, word, features):
         raise RuntimeError("no licence file")
 
 
-class FailsOnce(ByColour):
+class FailsOnce(ByColourAlone):
     failed = False
 
     def recognise(self, percept):

@@ -2,9 +2,9 @@
 
 import threading
 
-from .plain import ByColour
+from .cheap import ByColourAlone
 
 
-class Stuck(ByColour):
+class Stuck(ByColourAlone):
     def describe(self, percept):
         threading.Event().wait()

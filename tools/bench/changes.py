@@ -11,7 +11,7 @@ from ...learner.engines.base import Engine
 from ...learner.engines.default import DefaultEngine
 from ...learner.percepts import Picture
 from ..folders import PICTURES, by_name
-from .conditions import hue_turned, on_table
+from .conditions import hue_turned, on_table, saturation
 from .labelled import thirds
 from .picture_peers import PEERS
 from .report import Report, Trial
@@ -31,7 +31,7 @@ def run(trial: Trial) -> list[Report]:
     folders = thirds(list(by_name(trial.data / "objects/everyday150", PICTURES).values()))[1]
     photos = [np.asarray(cv2.imread(str(paths[0]))) for paths in folders]
     things = photos[:: len(photos) // THINGS][: 2 if trial.quick else THINGS]
-    colourful = sorted(photos, key=_saturation)[-(1 if trial.quick else COLOURFUL) :]
+    colourful = sorted(photos, key=saturation)[-(1 if trial.quick else COLOURFUL) :]
     variants = [hue_turned(photo, hue) for photo in colourful for hue in HUES]
     engines: dict[str, type[Engine]] = {"showtell": DefaultEngine, **(PEERS if trial.peers else {})}
     rows: dict[str, list[str | float]] = {}
@@ -61,7 +61,3 @@ class _Robot:
 
     def _see(self, photo: Picture, **change: Any) -> Any:
         return self._engine.segmenter.portrait(on_table(photo, next(self._seeds), **change))
-
-
-def _saturation(photo: Picture) -> float:
-    return float(np.ptp(photo[photo.min(axis=2) < 240], axis=1).mean())

@@ -22,3 +22,7 @@ def hue_turned(photo: Picture, degrees: int) -> Picture:
     shades = cv2.cvtColor(photo, cv2.COLOR_BGR2HSV_FULL)
     shades[..., 0] += np.uint8(degrees * 256 // 360)
     return cv2.cvtColor(shades, cv2.COLOR_HSV2BGR_FULL)
+
+
+def saturation(photo: Picture) -> float:
+    return float(np.ptp(photo[photo.min(axis=2) < 240], axis=1).mean())

@@ -10,6 +10,7 @@ import numpy as np
 from ...learner.errors import Refused
 from ...learner.grasp import Grasp, Jaws, grasps
 from ...learner.percepts import Mask, Picture
+from ...learner.vision.rooms import RoomSegmenter
 from ...learner.vision.segmenter import Segmenter
 from .report import Report, Trial
 
@@ -24,7 +25,7 @@ Rectangle: TypeAlias = tuple[tuple[float, float], tuple[float, float], float]  #
 def run(trial: Trial) -> list[Report]:
     photos = sorted((trial.data / "scenes" / "cornell").glob("*.jpg"))
     third = len(photos) // 3
-    segmenter = Segmenter()
+    segmenter = RoomSegmenter(trial.setup.models)
     report = Report("Grasps on the Cornell set", ["Photographs", "Count", "Right, %", "No grasp offered, %"])
     for part, files in (("First third (tuning)", photos[:third]), ("The rest", photos[third:])):
         files = files[::12] if trial.quick else files

@@ -5,9 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ...learner.engines.default import DefaultEngine
-from ...learner.memory import Features, Ranking
-from ...learner.percepts import Sighting
 from ..evaluate import measures
 from ..evaluate.material import Pictures
 from ..evaluate.progress import bar
@@ -16,23 +13,11 @@ from ..folders import PICTURES, by_name
 from .confidence import confidence
 from .labelled import thirds
 from .picture_peers import PEERS
+from .replaying import Replayed
 from .report import Report, Trial
 
 ROUNDS = 5
 SPARE = "pear"  # of eth80: with a 151st kind, 150 words can be known and one kind still be unknown
-
-
-class Replayed(DefaultEngine):
-    """Keeps every stage of a picture's study, so that it is encoded once and still answered as the daemon would."""
-
-    def describe(self, percept: Sighting) -> Features:
-        return np.array(list(self.looks(percept)))
-
-    def learn(self, lesson: int, word: int, features: Features) -> None:
-        super().learn(lesson, word, features[-1])
-
-    def rank(self, features: Features) -> Ranking:
-        return self.decide(features)
 
 
 def everyday(trial: Trial) -> Pictures:

@@ -20,6 +20,7 @@ class Peer(Engine):
 
     version = "peer"
     width: int
+    mean, spread = MEAN, SPREAD
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -28,7 +29,6 @@ class Peer(Engine):
     def describe(self, percept: Sighting) -> Features:
         import torch
 
-        torch.set_num_threads(self.setup.models.threads)
         height, width = percept.mask.shape
         down, across = max(0, width - height), max(0, height - width)
         borders = down // 2, down - down // 2, across // 2, across - across // 2
@@ -37,7 +37,9 @@ class Peer(Engine):
             square, (SIDE, SIDE), interpolation=cv2.INTER_AREA if len(square) > SIDE else cv2.INTER_CUBIC
         )
         with torch.inference_mode():
-            batch = torch.from_numpy((pixels[..., ::-1] / np.float32(255) - MEAN) / SPREAD).permute(2, 0, 1)[None]
+            batch = torch.from_numpy((pixels[..., ::-1] / np.float32(255) - self.mean) / self.spread).permute(2, 0, 1)[
+                None
+            ]
             vector = self._embed(batch)[0].numpy()
         return vector / np.linalg.norm(vector)
 
@@ -76,7 +78,26 @@ class Dino(Peer):
         return _dino()(batch).pooler_output
 
 
-PEERS: dict[str, type[Peer]] = {"DINOv2-small, class means": Dino, "MobileNetV2, nearest neighbour": MobileNet}
+class Siglip(Dino):
+    width = 768
+    mean = spread = np.full(3, 0.5, np.float32)
+
+    def _embed(self, batch: Any) -> Any:
+        return _siglip()(batch).pooler_output
+
+
+PEERS: dict[str, type[Peer]] = {
+    "DINOv2-small, class means": Dino,
+    "SigLIP-base, class means": Siglip,
+    "MobileNetV2, nearest neighbour": MobileNet,
+}
+
+
+@cache
+def _siglip() -> Any:
+    from transformers import SiglipVisionModel
+
+    return SiglipVisionModel.from_pretrained("google/siglip-base-patch16-224").eval()
 
 
 @cache

@@ -45,7 +45,7 @@ def fill(trial: Trial, folder: Path, words: int, each: int) -> None:
         ):
             looks, sighting = pictures.features(thing), pictures.percept(thing)
             assert looks is not None and sighting is not None
-            described, name = Described(looks[-1], recordings.features(take)), f"thing {number}"
+            described, name = Described(looks[0], recordings.features(take)), f"thing {number}"
             lesson, word = (
                 records.Lesson.of(sighting, recordings.percept(take), name),
                 next(vocabulary.learner.word_ids),

@@ -1,6 +1,6 @@
 """Ask what a thing is called. The robot also says the name aloud.
 
-The thing is the one that --at or --object picks, else the only one on the table, else the one just put down.
+The thing is the one that --at, --box or --object picks, else the only one on the table, else the one just put down.
 """
 
 import argparse
@@ -10,8 +10,8 @@ from . import common
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     common.add_target(parser)
-    common.add_image(parser)
+    common.add_pointing(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    return common.call(args, lambda robot: robot.ask(**common.fields(args, "image", "at", "object")), common.verdict)
+    return common.call(args, lambda robot: robot.ask(**common.fields(args, *common.POINTING, "object")), common.verdict)

@@ -9,7 +9,7 @@ import os
 
 from ...learner.errors import Refused
 
-PARTS = ("objects", "changes", "masks", "words", "filing", "grasps", "speed")
+PARTS = ("rooms", "photographs", "objects", "changes", "masks", "words", "filing", "grasps", "speed")
 PEER_MODULES = ("torch", "transformers", "timm", "lwake")
 
 
@@ -41,6 +41,8 @@ def run(args: argparse.Namespace) -> int:
     if not args.alone and (missing := [name for name in PEER_MODULES if not util.find_spec(name)]):
         raise Refused("no_peers", f"the peers need {', '.join(missing)}; run `make bench`, or add --alone")
     cv2.setNumThreads(args.threads)
+    if not args.alone:
+        import_module("torch").set_num_threads(args.threads)
     trial = Trial(Path(args.data), Setup(Models(threads=args.threads)), not args.alone, args.quick)
     reports = []
     for part in args.parts or PARTS:

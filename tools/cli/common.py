@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from ..client import Reply
 
+POINTING = ("image", "at", "box", "include", "exclude")
 _UNPRINTED = dict.fromkeys(
     [*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 )
@@ -58,6 +59,13 @@ def add_image(parser: argparse.ArgumentParser) -> None:
 def add_target(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--at", type=numbers("X,Y"), metavar="X,Y", help="the thing at this pixel, from the top left")
     parser.add_argument("--object", type=int, metavar="ID", help="the thing with this id from `look`")
+
+
+def add_pointing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--box", type=numbers("X,Y,W,H"), metavar="X,Y,W,H", help="the thing in this box")
+    for option, meaning in (("--include", "add the part at this pixel"), ("--exclude", "leave out the part there")):
+        parser.add_argument(option, type=numbers("X,Y"), action="append", metavar="X,Y", help=f"{meaning}; repeatable")
+    add_image(parser)
 
 
 def fields(args: argparse.Namespace, *names: str) -> dict[str, Any]:
@@ -111,9 +119,15 @@ def place(sighting: Reply) -> str:
 def verdict(reply: Reply) -> str:
     if reply["answer"]:
         return f"That is {label(reply['answer'])} ({reply['confidence']:.0%} sure)."
+    if reply["close"]:
+        return f"{torn(reply)}."
     if not reply["candidates"]:
         return "I don't know. I have been taught nothing like it yet."
     return f"I don't know. The nearest is {label(reply['candidates'][0]['word'])} ({reply['confidence']:.0%})."
+
+
+def torn(reply: Reply) -> str:
+    return f"I can't tell whether it is {' or '.join(map(label, reply['close']))}"
 
 
 def taught(reply: Reply) -> str:

@@ -1,4 +1,4 @@
-"""List the things on the table, with their ids and names."""
+"""List the known things in view, and the unknown ones that stand out, with their ids."""
 
 from __future__ import annotations
 
@@ -43,9 +43,11 @@ def save_picture(encoded: str, path: str) -> None:
 
 
 def sentences(reply: Reply) -> str:
-    lines = [
-        f"{common.place(thing)}: "
-        + (f"{common.label(thing['answer'])} ({thing['confidence']:.0%} sure)" if thing["answer"] else "I don't know")
-        for thing in reply["objects"]
-    ]
+    lines = [f"{common.place(thing)}: {_name(thing)}" for thing in reply["objects"]]
     return "\n".join(lines) or "I see nothing on the table."
+
+
+def _name(thing: Reply) -> str:
+    if thing["answer"]:
+        return f"{common.label(thing['answer'])} ({thing['confidence']:.0%} sure)"
+    return common.torn(thing) if thing["close"] else "I don't know"

@@ -20,10 +20,11 @@ COMMANDS = {
         "console": "teach from a web page",
     },
     "show and tell": {
-        "look": "list the things on the table, with their names",
+        "look": "list the things in view, with their names",
         "teach": "name a thing, by typing or by voice",
         "ask": "ask what a thing is called",
         "correct": "give the right name after a wrong answer",
+        "outline": "show what would be learned, learning nothing",
         "find": "look for a thing by its name",
         "hear": "say which word was spoken, learning nothing",
         "table": "record the empty table, and the region to watch",

@@ -1,9 +1,10 @@
 """Show a thing and tell its name.
 
-The thing is the one that --at or --object picks, else the only one on the table, else the one just put down.
+The thing is the one that --at, --box or --object picks, else the only one on the table, else the one just put down.
 
   showtell teach                                    the robot listens for the name
   showtell teach cup --at 320,240
+  showtell teach cup --image desk.jpg --box 280,190,90,110
   showtell teach --image cup.jpg --audio cup.wav
   showtell teach "my mug" --no                      this one is not my mug
   showtell teach --from photos                      photos/cup/*.jpg, photos/fork/*.jpg, ...
@@ -13,13 +14,13 @@ import argparse
 
 from . import common
 
-FIELDS = ("name", "word", "audio", "listen", "image", "at", "object", "no")
+FIELDS = ("name", "word", "audio", "listen", *common.POINTING, "object", "no")
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     common.add_naming(parser, listen=True)
     common.add_target(parser)
-    common.add_image(parser)
+    common.add_pointing(parser)
     parser.add_argument("--no", action="store_true", help="the thing is not that word: keep it as a counter-example")
     parser.add_argument(
         "--from", dest="folder", metavar="DIR", help="teach each subfolder's pictures, and recordings, under its name"

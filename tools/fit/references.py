@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import save_file
 
-from ...learner.encoders import dinov2, whisper
+from ...learner.encoders import dinov2, siglip, whisper
 from ...learner.encoders.mel import SILENCE, log_mel
 from ...learner.encoders.models import Encoder, Models
 from ...learner.percepts import RATE, Picture, Sound
@@ -62,6 +62,14 @@ def real_dinov2(encoder: Encoder, picture: Picture) -> Array:
     return model(**inputs).last_hidden_state[0].detach().numpy()
 
 
+def real_siglip(encoder: Encoder, picture: Picture) -> Array:
+    from transformers import AutoImageProcessor, SiglipVisionModel
+
+    prepare = AutoImageProcessor.from_pretrained(encoder.repository, revision=encoder.revision)
+    model = SiglipVisionModel.from_pretrained(encoder.repository, revision=encoder.revision)
+    return model(**prepare(picture[..., ::-1].copy(), return_tensors="pt")).pooler_output.detach().numpy()
+
+
 def real_whisper(chosen: tuple[int, ...], encoder: Encoder, sound: Sound) -> Array:
     """On the whole 30 s that Whisper expects. The spectrogram is ours, as it is levelled in a way of our own."""
     import torch
@@ -69,7 +77,7 @@ def real_whisper(chosen: tuple[int, ...], encoder: Encoder, sound: Sound) -> Arr
 
     mel, lead = log_mel(sound), 2 * whisper.LEAD
     padded = np.pad(mel, [(0, 0), (lead, 3000 - lead - mel.shape[1])], constant_values=SILENCE)
-    model = WhisperModel.from_pretrained(encoder.repository, revision=encoder.revision).encoder
+    model: Any = WhisperModel.from_pretrained(encoder.repository, revision=encoder.revision).encoder
     model.layer_norm = torch.nn.Identity()  # or the last layer's output would come normalised
     with torch.no_grad():
         states = model(torch.from_numpy(padded[None]), output_hidden_states=True).hidden_states
@@ -84,6 +92,7 @@ def _whisper_case(encoder: Encoder, chosen: tuple[int, ...], usual: float) -> Ca
 
 CASES = {
     dinov2.DINOV2: Case(partial(picture, 154, 196), dinov2.tokens, real_dinov2, usual=0.983),
+    siglip.SIGLIP: Case(partial(picture, 224, 224), lambda *given: siglip.embedding(*given)[None], real_siglip, 0.99),
     whisper.BASE: _whisper_case(whisper.BASE, whisper.BASE_LAYERS, usual=0.942),
     whisper.SMALL: _whisper_case(whisper.SMALL, whisper.SMALL_LAYERS, usual=0.956),
 }

@@ -1,4 +1,4 @@
-"""The default engine: a pretrained picture encoder, and words as the places of their lessons in its space."""
+"""The default engine: pretrained picture encoders, and words as prototypes of their lessons."""
 
 from .engine import DefaultEngine
 

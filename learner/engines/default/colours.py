@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .study import Vector
-from .views import View
+from ...vision.shapes import Array
+from .crops import Crop
 
 _TINTS = np.linspace(-0.6, 0.6, 7, dtype=np.float32)
 _LEVELS = np.log(np.array([45, 110, 250], np.float32))
@@ -12,16 +12,16 @@ _DARK = 60  # added to a pixel's brightness, so that the noise in a black one is
 SIZE = len(_TINTS) ** 2 * len(_LEVELS)
 
 
-def colours(view: View) -> Vector:
+def colours(crop: Crop) -> Array:
     """The square root of a soft histogram, so that the product of two is their overlap, from 0 to 1."""
-    cover = view.cover[::4, ::4]
-    pixels = view.picture[::4, ::4][cover >= min(250, cover.max())].astype(np.float32)
+    cover = crop.cover[::4, ::4]
+    pixels = crop.picture[::4, ::4][cover >= min(250, cover.max())].astype(np.float32)
     red, yellow = (pixels @ _OPPONENTS / (pixels.sum(axis=1, keepdims=True) + _DARK)).T
     tint = _shares(red, _TINTS, 0.09)[:, :, None] * _shares(yellow, _TINTS, 0.09)[:, None]
     counts = _shares(np.log(pixels.max(axis=1) + 10), _LEVELS, 0.45).T @ tint.reshape(len(pixels), -1)
     return np.sqrt(counts.ravel() / counts.sum())
 
 
-def _shares(values: Vector, centres: Vector, width: float) -> Vector:
+def _shares(values: Array, centres: Array, width: float) -> Array:
     nearness = np.exp(-0.5 * ((values.clip(centres[0], centres[-1])[:, None] - centres) / width) ** 2)
     return nearness / nearness.sum(axis=1, keepdims=True)

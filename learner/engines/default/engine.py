@@ -1,25 +1,35 @@
 """The default engine."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import BaseModel
 
-from ...encoders.dinov2 import DINOV2
+from ...encoders.dinov2 import DINOV2, WIDTH
+from ...encoders.siglip import SIGLIP
 from ...fingerprint import fingerprint, probe_sighting
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
-from ...vision.clicks import open_network
+from ...shelf import Shelf
+from ...vision.shapes import Array
+from ...weights import load_weights, thresholds
 from ..base import Engine
 from ..options import read_options
+from . import embedding
+from .chances import ranking
 from .colours import colours
-from .gallery import Gallery
-from .study import fitted, study
-from .views import View
+from .crops import Crop
+from .embedding import BOTH_ENCODERS, FULL, METRIC, QUICK, Tokens
+from .gallery import Comparison, Gallery
 
-# When a closer look would seldom change the answer, after one glance, two and four. In log odds: the least lead over
-# the nearest rival, with the least sureness; or else the sureness below which the thing is plainly unknown.
-ENOUGH = ((2.0, 1.5, -4.5), (1.5, 0.7, -2.5), (1.0, 0.7, -1.5), (-np.inf,) * 3)
+PARTS = np.cumsum([QUICK, FULL, WIDTH])  # a lesson's features: its quick, full and context embeddings, then its colours
+
+
+class Query(NamedTuple):
+    stage: int
+    embedding: Array
+    colours: Array
 
 
 class NoOptions(BaseModel):
@@ -27,50 +37,88 @@ class NoOptions(BaseModel):
 
 
 class DefaultEngine(Engine):
-    version = "dinov2-small-3"
+    version = "dinov2-siglip"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         read_options(NoOptions, setup)
-        self._upright = Gallery()
-        self._all_round = Gallery()  # a first glance may be any way up, and then is unlike the upright look
+        self._quick, self._full, self._contexts = Gallery(QUICK), Gallery(FULL), Shelf(WIDTH)
 
     def cache_key(self) -> str:
         return fingerprint(self, self.describe(probe_sighting()))
 
     def warm_up(self) -> None:
-        self.setup.models.session(DINOV2)
-        fitted()
-        open_network()
+        for encoder in (DINOV2, SIGLIP):
+            self.setup.models.session(encoder)
+        load_weights(METRIC)
 
     def describe(self, percept: Sighting) -> Features:
-        *_, closest = self.looks(percept)
-        return closest
+        crop = Crop.of(percept)
+        *_, tokens = embedding.stages(self.setup.models, crop, load_weights(METRIC))
+        return features_of(tokens, embedding.in_context(self.setup.models, percept), colours(crop))
 
     def learn(self, lesson: int, word: int, features: Features) -> None:
-        self._upright.add(lesson, word, features[0])
-        self._all_round.add(lesson, word, features[1])
+        quick, full, context, tints = np.split(features, PARTS)
+        self._quick.add(lesson, word, quick, tints)
+        self._full.add(lesson, word, full, tints)
+        self._contexts.add(lesson, word, context)
 
     def forget(self, lesson: int) -> None:
-        self._upright.drop(lesson)
-        self._all_round.drop(lesson)
+        for kept in (self._quick, self._full, self._contexts):
+            kept.drop(lesson)
+
+    def learn_counterexample(self, lesson: int, word: int, features: Features) -> None:
+        quick, full, _, tints = np.split(features, PARTS)
+        self._quick.add_counterexample(lesson, word, quick, tints)
+        self._full.add_counterexample(lesson, word, full, tints)
+
+    def forget_counterexample(self, lesson: int) -> None:
+        self._quick.drop_counterexample(lesson)
+        self._full.drop_counterexample(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        return self._upright.judge(features[0]).ranking
+        _, full, _, tints = np.split(features.astype(np.float32), PARTS)
+        return self.decide([Query(BOTH_ENCODERS, full, tints)])
 
     def recognise(self, percept: Sighting) -> Ranking:
-        return self.decide(self.looks(percept)) if self._upright else Ranking()
+        return self.decide(self.queries(percept))
 
-    def looks(self, percept: Sighting) -> Iterator[Features]:
+    def resemblance(self, embeddings: Sequence[Array], word: int | None = None) -> Array | None:
+        contexts = self._contexts
+        rows = slice(len(contexts)) if word is None else contexts.rows(contexts.lessons.get(word, []))
+        found = embedding.context_embedding(np.array(embeddings), load_weights(METRIC))
+        return (found @ contexts.vectors(rows).T).max(axis=1, initial=-1)
+
+    def queries(self, percept: Sighting) -> Iterator[Query]:
         """Ever closer, and each made only when it is asked for."""
-        view = View.of(percept)
-        tints = colours(view)
-        return (np.hstack([shapes, [tints] * 2], dtype=np.float16) for shapes in study(self.setup.models, view))
+        tints = colours(crop := Crop.of(percept))
+        for tokens in embedding.stages(self.setup.models, crop, load_weights(METRIC)):
+            yield query_of(tokens, tints)
 
-    def decide(self, looks: Iterable[Features]) -> Ranking:
-        for stage, look in enumerate(looks):
-            verdict = (self._all_round if stage < 2 else self._upright).judge(look[0], stage)
-            lead, sure, unknown = ENOUGH[stage]
-            if (verdict.lead > lead and verdict.sureness > sure) or verdict.sureness < unknown:
+    def compare(self, query: Query) -> Comparison:
+        return (self._full if query.stage == BOTH_ENCODERS else self._quick).compare(query.embedding, query.colours)
+
+    def decide(self, queries: Iterable[Query]) -> Ranking:
+        """Stop at the first stage after which a closer look would seldom change the answer.
+
+        A word with counter-examples always gets both encoders.
+        """
+        found, fitted = Ranking(), thresholds("naming")
+        for query in queries if self._full else ():
+            compared, stage = self.compare(query), fitted["stages"][query.stage]
+            found = ranking(compared, stage, fitted)
+            settled = found.scores.sum() < stage["unknown"] or found.confidence > stage["sure"]
+            if settled and (query.stage == BOTH_ENCODERS or np.isinf(compared.clearance[0])):
                 break
-        return verdict.ranking
+        return found
+
+
+def query_of(tokens: Tokens, tints: Array) -> Query:
+    embed = embedding.full_embedding if tokens.stage == BOTH_ENCODERS else embedding.quick_embedding
+    return Query(tokens.stage, embed(tokens, load_weights(METRIC)), tints)
+
+
+def features_of(tokens: Tokens, context: Array, tints: Array) -> Features:
+    weights = load_weights(METRIC)
+    parts = embedding.quick_embedding(tokens, weights), embedding.full_embedding(tokens, weights)
+    return np.concatenate([*parts, embedding.context_embedding(context, weights), tints], dtype=np.float16)

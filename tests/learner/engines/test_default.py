@@ -1,10 +1,10 @@
 import itertools
 
+import numpy as np
 import pytest
 
 from showtell.hal.mock import DRAWINGS, World
 from showtell.learner.engines.default import DefaultEngine
-from showtell.learner.finding import match_chance
 
 
 class Robot:
@@ -39,7 +39,7 @@ def test_colour_parts_two_names_but_does_not_split_one(robot):
     robot.teach(2, "cup", colour="blue")
     robot.world.set_table("darkgreen", light=0.7)
     assert [robot.ask("cup", colour=colour).answer for colour in ("red", "blue")] == [1, 2]
-    assert match_chance(robot.ask("cup", colour="blue"), 1) == 0
+    assert robot.ask("cup", colour="blue").chance(1) < 0.05
 
 
 def test_a_word_covers_unlike_looks(robot):
@@ -61,4 +61,25 @@ def test_the_newest_name_of_a_thing_is_its_answer_and_the_older_still_finds_it(r
     for word in (1, 1, 1, 2):
         robot.teach(word, "boy")
     for ranking in (robot.ask("boy") for _ in range(4)):
-        assert ranking.answer == 2 and min(match_chance(ranking, word) for word in (1, 2)) > 0.9
+        assert ranking.answer == 2 and min(ranking.chance(word) for word in (1, 2)) > 0.9
+
+
+def test_a_counterexample_narrows_a_word_to_the_very_object_until_it_is_forgotten(robot):
+    robot.teach(1, "cup", variant=0)
+    assert [robot.ask("cup", variant=variant).answer for variant in range(3)] == [1, 1, 1]
+    robot.engine.learn_counterexample(99, 1, robot.engine.describe(robot.see("cup", variant=1)))
+    assert [robot.ask("cup", variant=variant).answer for variant in range(3)] == [1, None, None]
+    robot.engine.forget_counterexample(99)
+    assert robot.ask("cup", variant=1).answer == 1
+
+
+def test_a_thing_between_two_close_words_gets_no_answer_and_both_are_named(robot):
+    robot.teach(1, "cup", colour="red")
+    robot.teach(2, "cup", colour="blue")
+    robot.teach(3, "star")
+    red, blue = (robot.engine.describe(robot.see("cup", colour=colour)) for colour in ("red", "blue"))
+    torn = min(
+        (robot.engine.rank(red + share * (blue - red)) for share in np.linspace(0, 1, 41)), key=lambda r: r.confidence
+    )
+    assert (torn.answer, sorted(torn.close)) == (None, [1, 2])
+    assert robot.ask("star").close == robot.ask("fork").close == []

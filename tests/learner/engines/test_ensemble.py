@@ -13,7 +13,7 @@ from showtell.learner.engines.extraction import EdgeSegmenter
 from showtell.learner.engines.neighbours import clusters, key_instance, nearest_neighbours
 from showtell.learner.engines.pyramid import pyramid, pyramid_match
 from showtell.learner.engines.shape import shape_of
-from showtell.learner.percepts import Sighting
+from showtell.learner.percepts import Prompt, Sighting
 
 
 def test_there_are_as_many_parts_as_the_paper_has():
@@ -90,4 +90,4 @@ def test_a_click_extracts_what_the_edges_around_it_enclose():
     frame = np.full((240, 320, 3), 30, np.uint8)
     cv2.rectangle(frame, (40, 50), (119, 109), (200, 200, 200), -1)
     cv2.circle(frame, (240, 150), 40, (0, 0, 220), -1)
-    assert EdgeSegmenter().at(frame, (60, 60)).box == approx((40, 50, 80, 60), abs=2)
+    assert EdgeSegmenter().outline(frame, Prompt((60, 60))).box == approx((40, 50, 80, 60), abs=2)

@@ -1,5 +1,6 @@
 import itertools
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,62 +8,130 @@ from hypothesis import strategies as st
 
 from showtell.hal.mock import DRAWINGS, World
 from showtell.learner.errors import Refused
-from showtell.learner.percepts import Sighting
+from showtell.learner.percepts import Prompt, Sighting, Table
+from showtell.learner.vision.rooms import RoomSegmenter
 from showtell.learner.vision.segmenter import Segmenter
 from showtell.learner.vision.shapes import overlap
 from support.accuracy import assert_right
+from support.rooms import desk
 
 
-def click(frame, thing):
-    truth = thing.mask() > 0
-    return overlap(Segmenter().at(frame, Sighting(frame, truth).centre).over(frame), truth)
+@pytest.fixture(scope="module")
+def segmenter(models):
+    return RoomSegmenter(models)
+
+
+def centre(mask):
+    return Sighting(mask, mask).centre
+
+
+def outlined(segmenter, frame, **prompt):
+    return segmenter.outline(frame, Prompt(**prompt)).over(frame)
+
+
+def click(segmenter, frame, truth):
+    return overlap(outlined(segmenter, frame, at=centre(truth)), truth)
+
+
+def worst_listed(segmenter, frame, truths, table=None):
+    masks = [sighting.over(frame) for sighting in segmenter.objects(frame, table)]
+    assert len(masks) == len(truths)
+    return min(max(overlap(mask, truth) for mask in masks) for truth in truths)
 
 
 @pytest.mark.parametrize("table", ["white", "black", "grey", "navy", "burlywood", "darkgreen"])
-def test_every_thing_is_found_on_a_plain_table_of_any_colour(table):
+def test_every_thing_is_found_on_a_plain_table_of_any_colour(segmenter, table):
     world = World(0)
     world.set_table(table)
-    things = [world.place(name) for name in ("cup", "star", "car", "horse", "stapler", "banana")]
-    frame = world.render()
-    masks = [sighting.over(frame) for sighting in Segmenter().objects(frame)]
-    assert len(masks) == len(things)
-    assert min(max(overlap(mask, thing.mask() > 0) for mask in masks) for thing in things) > 0.7
+    truths = [world.place(name).mask() > 0 for name in ("cup", "star", "car", "horse", "stapler", "banana")]
+    assert min(worst_listed(each, world.render(), truths) for each in (segmenter, Segmenter())) > 0.7
 
 
-@pytest.mark.parametrize("name", DRAWINGS)
-def test_a_click_gives_the_whole_of_a_thing_that_lies_alone(name):
-    for seed, size in enumerate((70, 130, 300)):
+@pytest.mark.parametrize("seed", range(3))
+def test_every_thing_is_listed_on_a_patterned_desk_and_the_desk_is_not(segmenter, seed):
+    frame, truths = desk(seed, cup=(130, 130), ball=(330, 120), car=(510, 170), star=(160, 350), horse=(420, 340))
+    assert worst_listed(segmenter, frame, truths.values()) > 0.6
+    assert segmenter.objects(desk(seed)[0]) == []
+
+
+def test_what_was_there_when_the_table_was_recorded_is_not_listed(segmenter):
+    table = Table((0, 0, 640, 480), desk(0, ball=(150, 150))[0])
+    frame, truths = desk(0, ball=(150, 150), cup=(400, 300))
+    assert worst_listed(segmenter, frame, [truths["cup"]], table) > 0.7
+
+
+def test_a_click_gives_the_whole_of_a_thing_that_lies_alone(segmenter):
+    whole = []
+    for seed, (name, size) in enumerate(zip(2 * list(DRAWINGS), itertools.cycle((70, 130, 300)))):
         world = World(seed)
-        thing = world.place(name, size=size)
-        assert click(world.render(), thing) > (0.6 if size < 100 else 0.8)
+        truth = world.place(name, size=size).mask() > 0
+        whole.append(click(segmenter, world.render(), truth) > (0.6 if size < 100 else 0.8))
+    assert_right(whole, usual=0.99)
 
 
-def test_a_click_parts_things_that_touch():
-    parted = []
+def test_things_that_touch_are_listed_and_clicked_apart(segmenter):
+    parted, counts = [], []
     for left, right in itertools.permutations(("ball", "cup", "jeep", "train"), 2):
         world = World(0)
         things = [world.place(left, (270, 240), 0), world.place(right, (372, 240), 0)]
         frame = world.render()
-        assert len(Segmenter().objects(frame)) == 1
-        parted += [click(frame, thing) > 0.7 for thing in things]
-    assert_right(parted, usual=0.54)
+        counts.append(len(segmenter.objects(frame)) == 2)
+        parted.append(click(segmenter, frame, things[0].mask() > 0) > 0.7)
+    assert_right(parted + counts, usual=0.98)
 
 
-@settings(max_examples=25)
+@pytest.mark.parametrize("slack", [0, 25])
+def test_a_box_gives_the_thing_in_it_however_loosely_it_is_drawn(segmenter, slack):
+    frame, truths = desk(1, cup=(250, 240), car=(370, 250))
+    x, y, width, height = cv2.boundingRect(truths["cup"].view(np.uint8))
+    mask = outlined(segmenter, frame, box=(x - slack, y - slack, width + 2 * slack, height + 2 * slack))
+    assert overlap(mask, truths["cup"]) > 0.8
+
+
+def test_a_box_round_no_thing_is_taken_whole(segmenter):
+    assert segmenter.outline(desk(1)[0], Prompt(box=(600, -10, 100, 60))).box == (600, 0, 40, 50)
+
+
+def test_further_clicks_add_a_neighbour_and_take_away_a_part(segmenter):
+    frame, truths = desk(2, boy=(250, 240), ball=(360, 250), size=200)
+    boy, ball = truths["boy"], truths["ball"]
+    assert overlap(outlined(segmenter, frame, at=centre(boy), include=(centre(ball),)), boy | ball) > 0.75
+    rows = np.flatnonzero(boy.any(axis=1))
+    head = centre(boy & (np.arange(480)[:, None] < np.quantile(rows, 0.25)))
+    body = centre(boy & (np.arange(480)[:, None] > np.quantile(rows, 0.4)))
+    mask = outlined(segmenter, frame, at=body, exclude=(head,))
+    assert mask[body[::-1]] and not mask[head[::-1]] and 0.4 < overlap(mask, boy) < 0.92
+
+
+def test_only_what_has_changed_is_looked_at_again(segmenter):
+    first = segmenter.scene(desk(0, cup=(130, 130), ball=(480, 120), star=(480, 360))[0])
+    assert segmenter.scene(first.frame.copy(), before=first) is first
+    frame, truths = desk(0, cup=(150, 330), ball=(480, 120), star=(480, 360))
+    second = segmenter.scene(frame, before=first)
+    kept = set(first.objects()) & set(second.objects())
+    (moved,) = set(second.objects()) - kept
+    assert len(kept) == 2 and overlap(moved.over(frame), truths["cup"]) > 0.8
+
+
+@settings(max_examples=10)
 @given(st.integers(0, 639), st.integers(260, 479))
-def test_a_click_on_bare_table_is_refused(x, y):
+def test_a_click_on_bare_table_is_refused(segmenter, x, y):
     world = World(0)
     world.place("train", (320, 120))
     with pytest.raises(Refused, match="bare table"):
-        Segmenter().at(world.render(), (x, y))
+        segmenter.outline(world.render(), Prompt((x, y)))
 
 
-@settings(max_examples=25)
-@given(st.integers(1, 40), st.integers(1, 900), st.integers(0, 255))
-def test_a_picture_of_any_shape_gives_a_thing_or_a_refusal(height, width, contrast):
+@settings(max_examples=8)
+@given(st.integers(1, 40), st.integers(1, 900), st.integers(0, 255), st.booleans())
+def test_a_picture_of_any_shape_gives_a_thing_or_a_refusal(segmenter, height, width, contrast, tall):
+    height, width = (width, height) if tall else (height, width)
     picture = np.random.default_rng(width).integers(0, contrast + 1, (height, width, 3), np.uint8)
-    for cut in (Segmenter().portrait, lambda picture: Segmenter().at(picture, (width // 2, height // 2))):
+    middle, corner = (width // 2, height // 2), (width - 1, height - 1)
+    prompts = Prompt(middle), Prompt(box=(0, 0, width + 4, 4), include=(corner,), exclude=(middle,))
+    assert all(sighting.mask.any() for sighting in segmenter.objects(picture))
+    for prompt in (None, *prompts):
         try:
-            assert cut(picture).mask.any()
+            assert (segmenter.outline(picture, prompt) if prompt else segmenter.portrait(picture)).mask.any()
         except Refused as error:
             assert error.code == "nothing_there"

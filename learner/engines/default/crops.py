@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...encoders.dinov2 import PATCH
+from ...encoders.siglip import SIDE
 from ...percepts import Picture, Sighting
 
-SIDE = 14 * PATCH
-_BORDER = 1.06  # a view's side over the object's longer one
+_BORDER = 1.06  # a crop's side over the object's longer one
 _WORKING_SIDE = 1.4 * SIDE  # larger sightings are shrunk first, since warping does not average
 _REACH = 0.03  # how far beyond the mask, as a share of its side, the table is recoloured
 _DEGREES = np.arange(90)
@@ -22,14 +22,17 @@ _SMOOTHING = np.exp(-0.5 * (((_DEGREES[:, None] - _DEGREES + 45) % 90 - 45) / 3)
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Crop:
     picture: Picture  # square, on a plain light ground
     cover: NDArray[Any]  # uint8: how much of each pixel is the object
     degrees: float = 0  # by which `of` turned it, anticlockwise
 
     @classmethod
-    def of(cls, sighting: Sighting) -> View:
+    def of(cls, sighting: Sighting) -> Crop:
         """The object with its edges squared up, which leaves only the quarter turn open."""
+        if sighting.mask.all():  # a whole photograph, which is the right way up as it is
+            how = cv2.INTER_AREA if max(sighting.mask.shape) > SIDE else cv2.INTER_CUBIC
+            return cls(cv2.resize(sighting.picture, (SIDE, SIDE), interpolation=how), np.full((SIDE, SIDE), 255, "u1"))
         picture, cover = _shrunk(sighting)
         picture, ground = _off_table(picture, cover)
         angle = _edge_angle(picture)
@@ -37,19 +40,20 @@ class View:
         picture = cv2.warpAffine(picture, matrix, (SIDE, SIDE), flags=cv2.INTER_CUBIC, borderValue=(ground,) * 3)
         return cls(picture, cv2.warpAffine(cover, matrix, (SIDE, SIDE)), angle)
 
-    def resized(self, patches: int) -> View:
+    def resized(self, patches: int) -> Crop:
         size = (patches * PATCH,) * 2
         picture, cover = (cv2.resize(layer, size, interpolation=cv2.INTER_AREA) for layer in (self.picture, self.cover))
-        return View(picture, cover)
+        return Crop(picture, cover)
 
-    def turned(self, quarters: int) -> View:
+    def turned(self, quarters: int) -> Crop:
         if not quarters % 4:
             return self
         code = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE)[quarters % 4 - 1]
-        return View(cv2.rotate(self.picture, code), cv2.rotate(self.cover, code))
+        return Crop(cv2.rotate(self.picture, code), cv2.rotate(self.cover, code))
 
-    def mirrored(self) -> View:
-        return View(cv2.flip(self.picture, 1), cv2.flip(self.cover, 1))
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.cover.all())
 
     @cached_property
     def patch_cover(self) -> NDArray[Any]:
@@ -121,7 +125,7 @@ def _edge_angle(picture: Picture) -> float:
 
 
 def _framing(cover: NDArray[Any], angle: float) -> NDArray[Any]:
-    """The affine map that turns the object by `angle` and fits it into the middle of a view."""
+    """The affine map that turns the object by `angle` and fits it into the middle of a crop."""
     contours, _ = cv2.findContours(cover, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     rotation = cv2.getRotationMatrix2D((0, 0), angle, 1)[:, :2]
     points = (np.concatenate(contours)[:, 0] if contours else np.zeros((1, 2))) @ rotation.T

@@ -1,4 +1,4 @@
-"""One look at a plain or recorded table: the separate things on it, found at a small size and outlined at full size."""
+"""Background subtraction on a plain or recorded table: the pieces that differ from it, outlined to the pixel."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -33,7 +33,7 @@ class Piece:
         return int(np.count_nonzero(self.mask))
 
 
-class Survey:
+class PlainTable:
     def __init__(self, frame: Picture, table: Table | None = None, portrait: bool = False) -> None:
         x, y, width, height = table.region if table else (0, 0, *frame.shape[1::-1])
         self._corner, self._shape = (x, y), frame.shape[:2]

@@ -1,0 +1,115 @@
+"""What the mask head is scored on, and the loop that fits it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional as F
+from tqdm import trange
+
+from ...bench.labelled import IGNORED, TABLE
+from .network import CELLS, Decoder, Head, box_overlap
+from .samples import FINE, STEPS
+from .stock import CLUTTER, PERSON
+
+BATCH = {"whole": (2, 28), "close": (6, 14)}  # shots, and masks drawn in each
+LEAST_COVER = 0.12  # of a patch, for it to speak for a thing
+DOUBT = 0.12  # what a patch of unlabelled clutter counts for, as no thing
+RATE = 6e-3
+
+
+def targets(rng: Generator, labels: np.ndarray, masks: int) -> list[np.ndarray]:
+    """For each patch: its thing (0 if none), that thing's box, and its weights. Then the patches whose masks count."""
+    rows, columns = (side // FINE for side in labels.shape)
+
+    def cover(label: int) -> np.ndarray:
+        return cv2.resize((labels == label).astype(np.float32), (columns, rows), interpolation=cv2.INTER_AREA).ravel()
+
+    owner, most = np.zeros(rows * columns, np.uint8), np.full(rows * columns, LEAST_COVER, np.float32)
+    boxes = np.zeros((256, 4), np.float32)
+    for label in np.flatnonzero(np.bincount(labels.ravel()) > 14).tolist():
+        if TABLE < label < CLUTTER:
+            x, y, width, height = cv2.boundingRect((labels == label).view(np.uint8))
+            boxes[label] = np.array([x, y, x + width, y + height]) / FINE
+            share = cover(label)
+            owner[share > most], most = label, np.maximum(most, share)
+    counted = np.where(owner > 0, 1, cover(TABLE) + DOUBT * cover(CLUTTER))
+    weight = (owner > 0) * most / np.bincount(owner, most, 256)[owner] ** 0.65  # small things count nearly as much
+    chosen = rng.choice(len(owner), masks, p=weight / weight.sum()) if weight.any() else np.zeros(masks, int)
+    return [owner, boxes[owner], counted.astype(np.float32), weight.astype(np.float32), chosen]
+
+
+def loss(rng: Generator, head: Head, decoder: Decoder, batch: Sequence[np.ndarray], masks: int) -> Tensor:
+    """Its terms, and last the mean overlap of the masks."""
+    features, picture, labels = map(torch.from_numpy, batch)
+    wanted = zip(*(targets(rng, each, masks) for each in batch[2]), strict=True)
+    owner, true_boxes, counted, weight, chosen = (torch.from_numpy(np.array(part)) for part in wanted)
+    with torch.autocast("cpu", torch.bfloat16):
+        kept = (torch.rand(len(features), 1, 1, features.shape[-1]) > 0.1) / (0.9 * STEPS)
+        odds, boxes, kernels, cells = head(features.bfloat16() * kept.bfloat16(), picture.float())
+    odds, flat_boxes, on = odds.flatten(1, 2), boxes.flatten(1, 2), (owner > 0).float()
+    thing = F.binary_cross_entropy_with_logits(odds[..., 0], on, counted)
+    person = F.binary_cross_entropy_with_logits(odds[..., 1], (owner >= PERSON).float(), on)
+    size = (true_boxes[..., 2:] - true_boxes[..., :2] + 1).repeat(1, 1, 2)
+    astray = 1 - box_overlap(flat_boxes, true_boxes) + ((flat_boxes - true_boxes).abs() / size).clamp(max=2).mean(-1)
+    box = (astray * weight).sum() / (weight.sum() + 1e-3)
+
+    each = torch.arange(len(chosen))[:, None], chosen
+    given = torch.arange(masks) % 4 == 0  # these are told their box, roughly, as by a person
+    told = true_boxes[each] + 0.04 * size[each] * torch.randn(*chosen.shape, 4)
+    asked = torch.where(given[:, None], told, flat_boxes[each].detach())
+    drawn = decoder(kernels.flatten(1, 2)[each], asked, boxes.detach(), cells)
+    step = FINE // CELLS
+    parts = [labels[:, None, y::step, x::step].contiguous() for y in range(step) for x in range(step)]
+    truth: Any = sum((part == owner[each][..., None, None]).view(torch.uint8) for part in parts) / step**2
+    known: Any = sum((part != IGNORED).view(torch.uint8) for part in parts) / step**2
+    chance, area = drawn.sigmoid() * known, truth.sum((2, 3))
+    shared = (chance * truth).sum((2, 3))
+    soft = (shared + 1) / (chance.sum((2, 3)) + area - shared + 1)
+    entropy = F.binary_cross_entropy_with_logits(drawn, truth, known, reduction="none").sum((2, 3))
+    with torch.no_grad():
+        hard = (drawn > 0) * known
+        shared = (hard * truth).sum((2, 3))
+        overlap = shared / (hard.sum((2, 3)) + area - shared + 1e-3)
+    real = on[each] / (on[each].sum() + 1e-3)
+    mask = ((1 - soft + entropy / (2 * area + 0.08 * cells[0, 0].numel())) * real).sum()
+    quality = F.binary_cross_entropy_with_logits(odds[each][..., 2], overlap, real * ~given, reduction="sum")
+    return torch.stack([2 * thing, 2 * person, box, 1.5 * mask, 1.5 * quality, (overlap * real).sum()])
+
+
+def train(
+    head: Head, decoder: Decoder, files: Sequence[Mapping[str, np.ndarray]], steps: int, keep: Callable[[], None]
+) -> None:
+    """`keep` is called now and then, to store the weights."""
+    rng, weights = np.random.default_rng(0), list(nn.ModuleList([head, decoder]).parameters())
+    optimisers = [
+        torch.optim.Muon([w for w in weights if w.ndim == 2], RATE, weight_decay=0.05, momentum=0.9, ns_steps=4),
+        torch.optim.AdamW([w for w in weights if w.ndim != 2], 2e-3, (0.9, 0.98), weight_decay=0),
+    ]
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(each, lambda step: min((step + 1) / 60, 1, 1.4 * (1.003 - step / steps)))
+        for each in optimisers
+    ]
+    recent = dict.fromkeys(BATCH, np.zeros(6))
+    for step in (progress := trange(steps, mininterval=30)):
+        for kind, (count, masks) in BATCH.items():
+            shots = [(file := files[int(rng.integers(len(files)))], rng.integers(len(file[f"{kind} labels"])))
+                     for _ in range(count)]  # fmt: skip
+            batch = [
+                np.array([file[f"{kind} {part}"][i] for file, i in shots]) for part in ("features", "picture", "labels")
+            ]
+            terms = loss(rng, head, decoder, batch, masks)
+            terms[:-1].sum().backward()
+            recent[kind] = recent[kind] + (terms.detach().numpy() - recent[kind]) / min(step + 1, 100)
+        nn.utils.clip_grad_norm_(weights, 5)
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            optimiser.zero_grad()
+            schedule.step()
+        progress.set_postfix({kind: terms.round(2) for kind, terms in recent.items()}, refresh=False)
+        if step % 500 == 499:
+            keep()

@@ -1,0 +1,120 @@
+"""The tuning pictures, each with its kind and the very object that it shows; and what the encoders make of them."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from ....hal.mock.drawings import DRAWINGS, VARIANTS, draw
+from ....hal.mock.sprites import cut_out, lay, overlap, scaled, turned
+from ....learner.encoders.models import Models
+from ....learner.engines.default.colours import colours
+from ....learner.engines.default.crops import Crop
+from ....learner.engines.default.embedding import Tokens, in_context, stages
+from ....learner.percepts import Picture, Sighting
+from ....learner.vision.segmenter import Segmenter
+from ....learner.vision.shapes import Array
+from ...bench.conditions import hue_turned, on_table, saturation
+from ...bench.labelled import thirds
+from ...evaluate.material import angle_of, source_of
+from ...folders import PICTURES, by_name, files_in
+from ...turning import turn
+from ..masks.samples import filmed
+from ..masks.surfaces import HEIGHT, WIDTH, room
+from ..masks.things import Workshop
+
+SHOTS = 4  # of each thing that is filmed
+FILMED, PACKETS, COLOURFUL = 2, 36, 20  # things of each kind that are filmed; made-up packets; recoloured things
+
+
+class Shown(NamedTuple):
+    group: str  # the set that it comes from
+    kind: str
+    thing: str
+    sighting: Sighting
+
+
+class Seen(NamedTuple):
+    group: str
+    kind: str
+    thing: str
+    stages: list[Tokens]
+    context: Array
+    colours: Array
+
+    @classmethod
+    def of(cls, shown: Shown, models: Models, probe: Mapping[str, Array]) -> "Seen":
+        crop = Crop.of(shown.sighting)
+        return cls(*shown[:3], list(stages(models, crop, probe)), in_context(models, shown.sighting), colours(crop))
+
+
+def tuning(data: Path, name: str) -> list[tuple[str, Path]]:
+    kinds = thirds(list(by_name(data / "objects" / name, PICTURES).items()))[0]
+    return [(kind, path) for kind, paths in kinds for path in paths]
+
+
+def turned_portrait(path: Path) -> Sighting:
+    return Segmenter().portrait(turn(_read(path), angle_of(path)))
+
+
+def all_shown(data: Path) -> Iterator[Shown]:
+    rng, plain = np.random.default_rng(0), Segmenter()
+    photos = [_read(path) for path in files_in(data / "photos/imagenet", PICTURES)]
+    everyday = tuning(data, "everyday150")
+    sprites = [cut_out(_read(path)) for _, path in everyday]
+    for index, (kind, path) in enumerate(everyday):
+        yield Shown("everyday", kind, thing := f"{kind} {path.stem}", sighting := turned_portrait(path))
+        if index % 17 < FILMED:
+            yield from (Shown("filmed", kind, thing, _filmed(rng, sprites[index], photos)) for _ in range(SHOTS))
+        if index % 17 == 0:
+            yield Shown(
+                "silhouettes", kind, thing, Sighting(np.dstack([sighting.mask * np.uint8(255)] * 3), sighting.mask)
+            )
+    workshop = Workshop(rng, sprites, photos)
+    for number in range(PACKETS):
+        sprite = (workshop.box(0.5), workshop.tin(0.5), workshop.pouch())[number % 3]
+        yield from (Shown("packets", f"{number % 3}", f"{number}", _filmed(rng, sprite, photos)) for _ in range(SHOTS))
+    yield from recoloured(everyday)
+    for name in DRAWINGS:
+        for variant in range(VARIANTS):
+            frame = on_table(draw(name, variant), variant, size=112)
+            yield Shown("drawings", name, f"{name} {variant}", plain.portrait(frame))
+    for kind, path in tuning(data, "eth80"):
+        mask = _read(data / "masks/eth80" / kind / f"{path.stem}.png")[..., 0] > 127
+        yield Shown("eth80", kind, source_of(path), Sighting.cut(_read(path), mask))
+    for kind, path in tuning(data, "coil17")[::2]:
+        yield Shown("coil", kind, kind, plain.portrait(_read(path)))
+    for kind, path in tuning(data, "fruit"):
+        yield Shown("fruit", kind, path.stem, Sighting.whole(_read(path)))
+    yield from (Shown("photos", f"{i}", f"{i}", Sighting.whole(photo)) for i, photo in enumerate(photos[::3]))
+
+
+def recoloured(everyday: list[tuple[str, Path]]) -> Iterator[Shown]:
+    """Things that differ only in colour, in two lights."""
+    for number, (kind, path) in enumerate(sorted(everyday, key=lambda each: -saturation(_read(each[1])))[:COLOURFUL]):
+        for hue, light in itertools.product((0, 90, 200), (1, 0.6)):
+            frame = on_table(hue_turned(_read(path), hue), number + hue + int(light), light=light)
+            yield Shown("recoloured", kind, f"{number} {hue}", Segmenter().portrait(frame))
+
+
+def _read(path: Path) -> Picture:
+    return np.asarray(cv2.imread(str(path)))
+
+
+def _filmed(rng: Generator, sprite: Picture, photos: list[Picture]) -> Sighting:
+    """In some room, from some distance and slant, and perhaps partly hidden."""
+    sprite = turned(sprite, rng.uniform(0, 360))
+    sprite = cv2.resize(sprite, None, fx=1, fy=rng.uniform(0.6, 1), interpolation=cv2.INTER_AREA)
+    sprite = scaled(turned(sprite, rng.uniform(0, 360)), np.exp(rng.uniform(np.log(110), np.log(420))))
+    frame, mask, middle = room(rng, photos), np.zeros((HEIGHT, WIDTH), bool), (WIDTH / 2, HEIGHT / 2)
+    there, part = overlap(frame, sprite, middle)
+    lay(frame, sprite, middle)
+    mask[there] = cv2.dilate(sprite[part][..., 3], np.ones((2, 2), np.uint8)) > 127
+    if rng.random() < 0.3:
+        along = np.tensordot(rng.normal(size=2), np.mgrid[:HEIGHT, :WIDTH], 1)
+        mask &= along <= np.quantile(along[mask], rng.uniform(0.6, 0.9))
+    return Sighting.cut(filmed(rng, frame), mask)
