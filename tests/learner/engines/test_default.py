@@ -66,9 +66,10 @@ def test_the_newest_name_of_a_thing_is_its_answer_and_the_older_still_finds_it(r
 
 def test_a_counterexample_narrows_a_word_to_the_very_object_until_it_is_forgotten(robot):
     robot.teach(1, "cup", variant=0)
-    assert [robot.ask("cup", variant=variant).answer for variant in range(3)] == [1, 1, 1]
+    cups = {"variant": 0}, {"variant": 1}, {"variant": 2, "colour": "gold"}
+    assert [robot.ask("cup", **cup).answer for cup in cups] == [1, 1, 1]
     robot.engine.learn_counterexample(99, 1, robot.engine.describe(robot.see("cup", variant=1)))
-    assert [robot.ask("cup", variant=variant).answer for variant in range(3)] == [1, None, None]
+    assert [robot.ask("cup", **cup).answer for cup in cups] == [1, None, None]
     robot.engine.forget_counterexample(99)
     assert robot.ask("cup", variant=1).answer == 1
 
