@@ -9,7 +9,7 @@ import numpy as np
 from ...learner.engines.base import Engine
 from ...learner.memory import Features, Ranking, Setup
 from ...learner.percepts import Sighting
-from ...learner.shelf import Shelf
+from ...learner.vector_index import VectorIndex
 
 SIDE = 224
 MEAN, SPREAD = np.array([0.485, 0.456, 0.406], np.float32), np.array([0.229, 0.224, 0.225], np.float32)
@@ -24,7 +24,7 @@ class Peer(Engine):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._shelf = Shelf(self.width)
+        self._vectors = VectorIndex(self.width)
 
     def describe(self, percept: Sighting) -> Features:
         import torch
@@ -44,13 +44,13 @@ class Peer(Engine):
         return vector / np.linalg.norm(vector)
 
     def learn(self, lesson: int, word: int, features: Features) -> None:
-        self._shelf.add(lesson, word, features)
+        self._vectors.add(lesson, word, features)
 
     def forget(self, lesson: int) -> None:
-        self._shelf.drop(lesson)
+        self._vectors.drop(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        return Ranking.of(self._shelf.index[0], self._shelf.best(self._shelf.products(features)), known=True)
+        return Ranking.of(self._vectors.index[0], self._vectors.best(self._vectors.products(features)), known=True)
 
     def _embed(self, batch: Any) -> Any:
         raise NotImplementedError
@@ -68,11 +68,13 @@ class Dino(Peer):
     _means: tuple[int, Features] = (0, np.zeros(0))
 
     def rank(self, features: Features) -> Ranking:
-        shelf = self._shelf
-        if self._means[0] != (state := hash(tuple(shelf.word_of))):
-            sums = np.array([shelf.vectors(shelf.rows(shelf.lessons[word])).sum(axis=0) for word in shelf.index[0]])
+        vectors = self._vectors
+        if self._means[0] != (state := hash(tuple(vectors.word_of))):
+            sums = np.array(
+                [vectors.vectors(vectors.rows(vectors.lessons[word])).sum(axis=0) for word in vectors.index[0]]
+            )
             self._means = state, sums / np.linalg.norm(sums, axis=1, keepdims=True)
-        return Ranking.of(shelf.index[0], self._means[1] @ features, known=True)
+        return Ranking.of(vectors.index[0], self._means[1] @ features, known=True)
 
     def _embed(self, batch: Any) -> Any:
         return _dino()(batch).pooler_output

@@ -11,7 +11,7 @@ from ...encoders.siglip import SIGLIP
 from ...fingerprint import fingerprint, probe_sighting
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
-from ...shelf import Shelf
+from ...vector_index import VectorIndex
 from ...vision.shapes import Array
 from ...weights import load_weights, thresholds
 from ..base import Engine
@@ -42,7 +42,7 @@ class DefaultEngine(Engine):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         read_options(NoOptions, setup)
-        self._quick, self._full, self._contexts = Gallery(QUICK), Gallery(FULL), Shelf(WIDTH)
+        self._quick, self._full, self._contexts = Gallery(QUICK), Gallery(FULL), VectorIndex(WIDTH)
 
     def cache_key(self) -> str:
         return fingerprint(self, self.describe(probe_sighting()))

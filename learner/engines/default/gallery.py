@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...shelf import Shelf
+from ...vector_index import VectorIndex
 from ...vision.shapes import Array
 
 SHORTLIST = 10  # words that are judged by more than their nearest lesson
@@ -38,8 +38,8 @@ class Comparison(NamedTuple):
 
 class Gallery:
     def __init__(self, width: int) -> None:
-        self._index = Shelf(width)
-        self._counterexamples = Shelf(width)
+        self._index = VectorIndex(width)
+        self._counterexamples = VectorIndex(width)
         self._colours: dict[int, Array] = {}
         self._centring: tuple[Array, Array, float] | None = None
 

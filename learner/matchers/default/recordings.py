@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...memory import Features
-from ...shelf import Shelf
+from ...vector_index import VectorIndex
 from . import odds
 from .sounds import SUMMARY, scores, summary
 from .warp import Array
@@ -17,7 +17,7 @@ UNLIKELY = -12.0  # the evidence for a word that is not even shortlisted
 
 class Recordings:
     def __init__(self) -> None:
-        self.shelf = Shelf(SUMMARY)
+        self.shelf = VectorIndex(SUMMARY)
         self.features: dict[int, Features] = {}
 
     def add(self, lesson: int, word: int, features: Features) -> None:

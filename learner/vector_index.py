@@ -10,7 +10,7 @@ _FIRST_ROWS = 64
 _AT_ONCE = 256  # rows that are turned into floats together, few enough to stay in the cache
 
 
-class Shelf:
+class VectorIndex:
     """Adding and dropping take the same short time however many lessons there are."""
 
     def __init__(self, width: int) -> None:
