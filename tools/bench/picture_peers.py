@@ -68,13 +68,13 @@ class Dino(Peer):
     _means: tuple[int, Features] = (0, np.zeros(0))
 
     def rank(self, features: Features) -> Ranking:
-        vectors = self._vectors
-        if self._means[0] != (state := hash(tuple(vectors.word_of))):
+        taught = self._vectors
+        if self._means[0] != (state := hash(tuple(taught.word_of))):
             sums = np.array(
-                [vectors.vectors(vectors.rows(vectors.lessons[word])).sum(axis=0) for word in vectors.index[0]]
+                [taught.vectors(taught.rows(taught.lessons[word])).sum(axis=0) for word in taught.index[0]]
             )
             self._means = state, sums / np.linalg.norm(sums, axis=1, keepdims=True)
-        return Ranking.of(vectors.index[0], self._means[1] @ features, known=True)
+        return Ranking.of(taught.index[0], self._means[1] @ features, known=True)
 
     def _embed(self, batch: Any) -> Any:
         return _dino()(batch).pooler_output
