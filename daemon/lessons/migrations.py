@@ -15,7 +15,7 @@ from . import schema
 
 
 def _to_2(database: sqlite3.Connection, where: str) -> None:
-    """Redo, lasting corrections, and what a whole purge must know.
+    """Redo, lasting corrections, names said in sentences, and what a whole purge must know.
 
     Counter-examples need no table: their `entries.filed_by` is "denied", and their `lessons.word` is negated.
     """
@@ -24,6 +24,8 @@ def _to_2(database: sqlite3.Connection, where: str) -> None:
         "corrections (lesson INTEGER PRIMARY KEY, rejected INTEGER NOT NULL)",
         "former_words (id INTEGER PRIMARY KEY, names TEXT NOT NULL, heir INTEGER)",  # the word that it was merged into
         "erasures (id INTEGER PRIMARY KEY, erasure TEXT NOT NULL)",  # purges that have yet to reach every snapshot
+        # The name, where a lesson's recording is a sentence. `shown_by` is a later lesson that showed where to cut.
+        "cuts (lesson INTEGER PRIMARY KEY, shown_by INTEGER, crc INTEGER NOT NULL, recording BLOB NOT NULL)",
     ):
         database.execute(f"CREATE TABLE {where}.{table}")
     living = {word for (word,) in database.execute("SELECT id FROM words")}

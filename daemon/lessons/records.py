@@ -8,6 +8,7 @@ import time
 import uuid
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,16 +34,17 @@ class Lesson(NamedTuple):
     x: int
     y: int
     scale: float
-    recording: bytes | None
+    recording: bytes | None  # of the name alone
     mask: bytes
     picture: bytes
+    utterance: bytes | None = None  # all that was said, if that was more
 
     @classmethod
-    def of(cls, sighting: Sighting, sound: Sound | None, name: str | None) -> Lesson:
+    def of(cls, sighting: Sighting, sound: Sound | None, name: str | None, utterance: Sound | None = None) -> Lesson:
         kept = sighting.shrunk(LESSON_SIDE)
-        recording = None if sound is None else media.flac(sound)
+        recording, whole = (None if each is None else media.flac(each) for each in (sound, utterance))
         mask, picture = media.png(kept.mask.view(np.uint8) * 255), media.png(kept.picture)
-        return cls(uuid.uuid4().hex, time.time(), name, *kept.origin, kept.scale, recording, mask, picture)
+        return cls(uuid.uuid4().hex, time.time(), name, *kept.origin, kept.scale, recording, mask, picture, whole)
 
     def sighting(self) -> Sighting:
         mask = media.read_picture(self.mask)[0][..., 0] > 127
@@ -53,7 +55,7 @@ class Lesson(NamedTuple):
 
     def crc(self) -> int:
         crc = zlib.crc32(f"{self.key} {self.name}".encode())
-        for part in (self.recording or b"", self.mask, self.picture):
+        for part in (self.utterance or self.recording or b"", self.mask, self.picture):
             crc = zlib.crc32(part, crc)
         return crc
 
@@ -76,8 +78,13 @@ def read_lesson(database: sqlite3.Connection, lesson: int) -> Lesson | None:
     if row is None:
         return None
     found = Lesson(*row[1:])
-    if not all(isinstance(part, bytes) for part in (found.recording or b"", *found[-2:])) or found.crc() != row[0]:
+    files = found.recording or b"", found.mask, found.picture
+    if not all(isinstance(file, bytes) for file in files) or found.crc() != row[0]:
         raise Damaged(f"lesson {lesson} fails its checksum")
+    with suppress(sqlite3.DatabaseError):  # without its cut a lesson is still whole
+        for crc, name in database.execute("SELECT crc, recording FROM cuts WHERE lesson = ?", (lesson,)).fetchall():
+            if isinstance(name, bytes) and zlib.crc32(name) == crc:
+                return found._replace(recording=name, utterance=found.recording)
     return found
 
 
@@ -88,10 +95,27 @@ def has_lesson(database: sqlite3.Connection, lesson: int) -> bool:
 def write_lesson(database: sqlite3.Connection, lesson: int, word: int | None, taught: Lesson) -> None:
     """`word` is only for salvage: None if not known yet, and at most 0 for a counter-example, whose word is negated."""
     statement = f"INSERT INTO lessons (id, word, crc, {_COLUMNS}) VALUES ({', '.join('?' * 12)})"
-    database.execute(statement, (lesson, word, taught.crc(), *taught))
+    whole = taught._replace(recording=taught.utterance or taught.recording)
+    database.execute(statement, (lesson, word, taught.crc(), *whole[:-1]))
+    if taught.utterance:
+        write_cut(database, lesson, taught.recording)
+
+
+def write_cut(database: sqlite3.Connection, lesson: int, name: bytes | None, shown_by: int | None = None) -> None:
+    """Which part of a lesson's recording is the name. With None, all of it is."""
+    if name is None:
+        database.execute("DELETE FROM cuts WHERE lesson = ?", (lesson,))
+    else:
+        database.execute("REPLACE INTO cuts VALUES (?, ?, ?, ?)", (lesson, shown_by, zlib.crc32(name), name))
+
+
+def read_late_cuts(database: sqlite3.Connection) -> dict[int, int]:
+    """The lessons that were cut after they were taught, each with the lesson that showed where."""
+    return dict(database.execute("SELECT lesson, shown_by FROM cuts WHERE shown_by IS NOT NULL"))
 
 
 def delete_lessons(database: sqlite3.Connection, lessons: set[int]) -> None:
+    database.executemany("DELETE FROM cuts WHERE lesson = ?", [(lesson,) for lesson in lessons])
     for table, column in (("lessons", "id"), ("entries", "lesson"), ("features", "lesson"), ("corrections", "lesson")):
         database.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(lesson,) for lesson in lessons])
 

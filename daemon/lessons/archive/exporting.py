@@ -73,6 +73,7 @@ def _add(archive: zipfile.ZipFile, stem: str, lesson: records.Lesson, by: str) -
         picture=_write(archive, f"{stem}.png", lesson.picture),
         mask=_write(archive, f"{stem}-mask.png", lesson.mask),
         recording=None if lesson.recording is None else _write(archive, f"{stem}.flac", lesson.recording),
+        utterance=None if lesson.utterance is None else _write(archive, f"{stem}-utterance.flac", lesson.utterance),
         name=lesson.name,
         taught_at=max(0, lesson.taught_at),
         filed_by=PERSON if by == DENIED else by,

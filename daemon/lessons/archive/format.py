@@ -25,6 +25,7 @@ class PackedLesson(BaseModel):
     picture: str
     mask: str
     recording: str | None = None
+    utterance: str | None = None  # the sentence that `recording` was cut from
     name: str | None = None
     taught_at: float = Field(0, ge=0, le=10**11)
     filed_by: str = Field("person", pattern=r"^[\w.:-]{1,200}$")
