@@ -14,6 +14,7 @@ from ...hal.arm.base import GRIPPER, Joints
 from ...hal.arm.limits import OutOfReach
 from ...hal.arm.paths import Paths
 from ...hal.arm.settings import ArmSettings
+from ...hal.arm.tolerances import APART_MM, GRASP_TILT, LET_GO_MM, MARGIN_MM, POINT_TILT, SHORTEST_MOVE_MM, WIDEST_MM
 from ...learner.errors import Refused
 from ...learner.grasp import Grasp, Jaws, grasps
 from ...learner.percepts import Box, Mask, Point, Sighting
@@ -21,13 +22,6 @@ from ..perception.views import cut_off
 from .calibration import Calibration
 from .overhead import RADIUS_MM, Overhead, middle
 
-POINT_TILT = math.radians(60)
-GRASP_TILT = math.radians(15)
-MARGIN_MM = 8  # between each open finger and the thing, where the gripper opens far enough
-WIDEST_MM = 64  # a swinging jaw that is open wider than this pushes a thing down and out
-LET_GO_MM = 2  # above the height at which the thing was picked up
-APART_MM = 6  # between a thing that is put down and its new neighbours
-SHORTEST_MOVE_MM = 25  # the camera could not tell a shorter one from a miss
 TRIED_GRASPS = 60
 
 Spot = NDArray[np.float64]

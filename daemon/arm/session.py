@@ -8,15 +8,14 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from ...hal.arm.base import GRIPPER, Joints
+from ...hal.arm.base import GRIPPER, ROLL, Joints
 from ...hal.arm.mover import Interrupted, Mover
 from ...hal.arm.paths import Paths
+from ...hal.arm.tolerances import PARKED
 from ...learner.errors import Refused
 from ..perception.views import View, Views
 from .control import ArmControl
 from .stillness import NOT_STILL, STILL_S, differ, still_views
-
-PARKED = np.radians(4)
 
 
 class ArmSession:
@@ -29,7 +28,7 @@ class ArmSession:
 
     @property
     def parked(self) -> bool:
-        return bool(np.abs(self.mover.at - self._park)[:GRIPPER].max() < PARKED)
+        return bool(np.abs(self.mover.at - self._park)[:ROLL].max() < PARKED)
 
     def still_views(self) -> tuple[View, View]:
         return still_views(self._views.take, self._pause, self.still_s)

@@ -18,10 +18,12 @@ class Stop(threading.Event):
     def __init__(self, gone: threading.Event, on_gone: Callable[[], object]) -> None:
         super().__init__()
         self._gone, self._on_gone = gone, on_gone
+        self.has_arm = False  # until then, a client that hangs up only leaves the queue
 
     def is_set(self) -> bool:
         if self._gone.is_set() and not super().is_set():
-            self._on_gone()
+            if self.has_arm:
+                self._on_gone()
             self.set()
         return super().is_set()
 
@@ -64,8 +66,10 @@ class Turns:
                     self._changed.wait(GLANCE_S)
             if stop.is_set():
                 raise Interrupted
+            stop.has_arm = True
             yield
         finally:
+            stop.has_arm = False
             with self._changed:
                 self._line.remove(stop)
                 self._changed.notify_all()

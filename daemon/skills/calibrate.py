@@ -8,12 +8,12 @@ import numpy as np
 
 from ...hal.arm.base import Joints
 from ...hal.arm.mock import MockArm
+from ...hal.arm.tolerances import POINT_TILT
 from ...learner.errors import Refused
 from ..arm import landmarks
 from ..arm.calibration import AGAIN, Calibration, CalibrationRun, Pair, landmarks_of
 from ..arm.control import ArmControl
 from ..arm.overhead import middle
-from ..arm.plans import POINT_TILT
 from ..arm.session import ArmSession
 from ..arm.stillness import still_views
 from ..perception.views import View, Views, cut_off

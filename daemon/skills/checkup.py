@@ -8,7 +8,10 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
-from ...hal.device import DeviceError, DeviceState
+from ...hal.arm.base import NAMES, Arm
+from ...hal.arm.lerobot import read_ranges
+from ...hal.arm.tolerances import HOT_CELSIUS, LOW_VOLTS
+from ...hal.device import DeviceError, Link
 from ...learner.encoders.catalogue import ENCODERS
 from ...learner.encoders.models import Models
 from ...learner.errors import Refused
@@ -38,22 +41,33 @@ class Checkup(BaseModel):
 def check_up(config: LiveConfig, devices: Devices, duplex: HalfDuplex, arm: ArmControl, loader: Loader) -> Checkup:
     """In a running daemon."""
     with duplex.take():
-        return Checkup(findings=examine(config.now, devices, arm.state, loader.notices()))
+        return Checkup(findings=examine(config.now, devices, arm.link, loader.notices()))
 
 
-def examine(config: Config, devices: Devices, arm: DeviceState, notices: Sequence[str] = ()) -> list[Finding]:
+def examine(config: Config, devices: Devices, arm: Link[Arm], notices: Sequence[str] = ()) -> list[Finding]:
     checks: dict[str, Callable[[], str]] = {
         "models": lambda: _models(config),
         "disk": lambda: _disk(config.state_folder()),
     }
     findings = list(_run(checks))
     trials = {"camera": lambda: _brightness(devices), "microphone": lambda: _level(devices)}
-    for kind, device in {**devices.states(), "arm": arm}.items():
+    for kind, device in {**devices.states(), "arm": arm.state}.items():
         if device.state == "ready":
             findings += _run({kind: trials.get(kind, lambda: "ready")})
         else:
             findings.append(Finding(check=kind, ok=device.state == "off", detail=str(device.cause), cure=device.cure))
+    findings += examine_arm_file(config)
+    if arm.state.state == "ready":
+        findings += _run({"servos": lambda: _servos(arm)})
     return findings + [Finding(check="lessons", ok=False, detail=notice) for notice in notices]
+
+
+def examine_arm_file(config: Config) -> list[Finding]:
+    """LeRobot's file, if the config names one. It needs no arm."""
+    path = config.arm.lerobot_calibration
+    return (
+        list(_run({"arm file": lambda: f"{path} has sound ranges for {len(read_ranges(path))} joints"})) if path else []
+    )
 
 
 def _run(checks: dict[str, Callable[[], str]]) -> Iterator[Finding]:
@@ -80,6 +94,27 @@ def _disk(folder: Path) -> str:
     if free < LEAST_FREE_MB:
         raise Refused("cannot_write", f"only {free} MB are free for {folder}; free some, or lower snapshots.budget_mb")
     return f"{free:,} MB free for {folder}"
+
+
+def _servos(link: Link[Arm]) -> str:
+    with link.use() as arm:
+        reading = arm.read()
+    told = []
+    if reading.volts:
+        volts = min(reading.volts)
+        if any(low <= volts < high for low, high in LOW_VOLTS):
+            cure = "use the arm's own power supply, as USB alone is too weak, and check the cables between the servos"
+            raise DeviceError(f"{NAMES[reading.volts.index(volts)]} has a low voltage, {volts:.1f} V", cure)
+        told.append(f"{volts:.1f} V")
+    if reading.celsius:
+        celsius = max(reading.celsius)
+        if celsius >= HOT_CELSIUS:
+            cure = "hold the arm, run `showtell arm release`, and let it cool"
+            raise DeviceError(f"{NAMES[reading.celsius.index(celsius)]} is hot, at {celsius:.0f} °C", cure)
+        told.append(f"at most {celsius:.0f} °C")
+    if reading.fault:
+        raise DeviceError(reading.fault, "free the arm, check its power supply, and switch it off and on")
+    return ", ".join(told) or "no complaints"
 
 
 def _brightness(devices: Devices) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...hal.arm.base import GRIPPER
+from ...hal.arm.tolerances import NEAR_MM, OPEN_BY
 from ...hal.device import DeviceError
 from ...learner.errors import Refused
 from ...learner.percepts import Point, Sighting
@@ -25,9 +26,7 @@ from .hear import Naming
 from .look import Looking
 
 POINT_S = 1.0
-NEAR_MM = 20  # to the drop place
 LOOKS_AFTER = 3
-OPEN_BY = 0.5  # radians
 
 
 class Fetching:
@@ -80,7 +79,7 @@ class Fetching:
             if not latch.carrying:
                 raise Refused("not_carrying", "the arm has nothing in its jaws")
             with session.moving() as mover:
-                mover.follow(session.paths.straight(at, mover.limits.clip(np.r_[at[:GRIPPER], at[GRIPPER] + OPEN_BY])))
+                mover.follow(session.paths.jaws(at, at[GRIPPER] + OPEN_BY))
                 latch.carrying = False
 
     @contextmanager

@@ -20,6 +20,8 @@ class Reading:
     joints: Joints  # where the arm is; without feedback, where it was sent
     goals: Joints  # where it is pulling towards; the same as `joints` while it is limp
     fault: str | None = None  # what a servo complains of
+    volts: tuple[float, ...] = ()  # this and the next are for each joint, where the servos tell
+    celsius: tuple[float, ...] = ()
 
 
 class Arm(Device, Protocol):

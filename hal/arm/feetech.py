@@ -16,6 +16,7 @@ from .wire import Wire
 
 RADIANS_PER_STEP = math.tau / 4096
 OVERLOAD = 0x20
+STATE = bus.TORQUE, bus.GOAL, bus.POSITION, bus.VOLTAGE, bus.TEMPERATURE, bus.STATUS
 COMPLAINTS = {
     0x01: "a wrong voltage",
     0x02: "a failed angle sensor",
@@ -83,7 +84,13 @@ class FeetechArm:
             if servo[bus.STATUS] & bit
         ]
         positions = np.array([servo[bus.POSITION] for servo in servos])
-        return Reading(self._angles(positions), self._angles(np.array(goals)), ", ".join(complaints) or None)
+        return Reading(
+            self._angles(positions),
+            self._angles(np.array(goals)),
+            ", ".join(complaints) or None,
+            tuple(servo[bus.VOLTAGE] / 10 for servo in servos),
+            tuple(servo[bus.TEMPERATURE] for servo in servos),
+        )
 
     def engage(self) -> None:
         # The servos' own cap, a little above ours, also slows a joint that something has held back.
@@ -113,7 +120,7 @@ class FeetechArm:
 
     def _state(self) -> list[dict[bus.Register, int]]:
         with self._lock:
-            servos = bus.read(self._wire, self._ids, bus.TORQUE, bus.GOAL, bus.POSITION, bus.STATUS)
+            servos = bus.read(self._wire, self._ids, *STATE)
         for name, servo in zip(NAMES, servos, strict=True):
             if not 0 <= servo[bus.POSITION] <= 4095:
                 raise DeviceError(f"{name} counts more than one turn", "run `lerobot-calibrate` again")

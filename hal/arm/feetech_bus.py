@@ -28,6 +28,8 @@ GOAL = Register(42, 2, 15)
 GOAL_SPEED = Register(46, 2)
 TORQUE_LIMIT = Register(48, 2)
 POSITION = Register(56, 2, 15)
+VOLTAGE = Register(62, 1)  # in tenths of a volt
+TEMPERATURE = Register(63, 1)
 STATUS = Register(65, 1)
 
 STS3215 = 777

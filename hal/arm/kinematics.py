@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .base import ELBOW, GRIPPER, LIFT, PAN, ROLL, WRIST, Joints
+from .tolerances import JOINT_BULK_MM, STRAIGHTEST
 
 DOWN = math.pi / 2
-STRAIGHTEST = 0.985  # of the arm's full stretch; nearer to straight, a small step needs a large swing of the elbow
 
 
 class Hand(NamedTuple):
@@ -70,7 +70,13 @@ class Geometry:
     def lowest(self, joints: Joints) -> float:
         """The height of the lowest fingertip, or of the wrist or elbow less the bulk around them."""
         elbow, wrist, _ = self._chain(joints)
-        return min(float(self.faces(joints)[:, 2].min()), elbow.imag - 25, wrist.imag - 25)
+        return min(float(self.faces(joints)[:, 2].min()), min(elbow.imag, wrist.imag) - JOINT_BULK_MM)
+
+    def skeleton(self, joints: Joints) -> NDArray[np.float64]:
+        """The foot of the pan axis, the shoulder, the elbow, the wrist and the end of the hand's axis."""
+        plane = np.array([0, self.shoulder, *self._chain(joints)])
+        flat = self.pan_axis + plane.real * cmath.rect(1, -joints[PAN])
+        return np.column_stack([flat.real, flat.imag, plane.imag])
 
     def yaw(self, joints: Joints) -> float:
         """The direction of the jaws' line on the table."""

@@ -9,9 +9,8 @@ import numpy as np
 
 from .base import NAMES, Joints
 from .kinematics import Geometry
+from .tolerances import ABOVE_TABLE_MM, FROM_BASE_MM
 
-ABOVE_TABLE_MM = 4
-FROM_BASE_MM = 90  # nearer than this to the pan axis, the hand would meet the arm's own base
 TRESPASSES = ("would touch the table", "would leave the workspace", "would touch the arm's base")
 
 
@@ -31,6 +30,9 @@ class Limits:
 
     def within(self, low: Joints, high: Joints) -> Limits:
         return replace(self, low=np.maximum(self.low, low), high=np.minimum(self.high, high))
+
+    def including(self, joints: Joints) -> Limits:
+        return replace(self, low=np.fmin(self.low, joints), high=np.fmax(self.high, joints))
 
     def clip(self, joints: Joints) -> Joints:
         return np.clip(joints, self.low, self.high)
@@ -65,8 +67,9 @@ class Limits:
     def check(self, path: Joints, tick_s: float) -> None:
         """An arm found out of bounds, such as one that lies on the table, may come back but go no further out."""
         excused = tuple(depth and depth + 0.5 for depth in self.trespass(path[0]))
+        widened = self.including(path[0])
         for joints in path:
-            if breach := self.breach(joints, excused):
+            if breach := widened.breach(joints, excused):
                 raise OutOfReach(breach)
         if len(path) > 1 and self.ticks(path, tick_s).max() > 1:
             raise OutOfReach("the move would be too fast")

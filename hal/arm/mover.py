@@ -1,6 +1,5 @@
 """Taking an arm along paths, a tick at a time. Every goal that a servo is sent passes the limits here."""
 
-import math
 import threading
 import time
 from collections import deque
@@ -8,15 +7,11 @@ from collections import deque
 import numpy as np
 
 from .base import GRIPPER, NAMES, Arm, Joints, Reading
+from .feedback import Feedback
 from .limits import Limits, OutOfReach
+from .tolerances import ABOVE_TABLE_MM, BLIND_SQUEEZE_MM, HOLDING, MOST_OUTSIDE, SAGGED_MM, SETTLE_S, SQUEEZE
 
-LAG_S = 0.25  # a healthy joint is near some goal that it was given within this time
-STALL = math.radians(7)
-SETTLED = math.radians(0.5)
-SETTLE_S = 0.6
-NUDGE = math.radians(6)  # a limp arm sags against its end stops, a little past the limits
-SQUEEZE = math.radians(9)  # how far past the touch the gripper is sent
-BLIND_SQUEEZE_MM = 5
+TRAIL_S = 5
 
 
 class Interrupted(Exception):
@@ -30,17 +25,26 @@ class Stalled(Exception):
 class Mover:
     """For one request. Making one does not power the arm."""
 
-    def __init__(self, arm: Arm, limits: Limits, stop: threading.Event, streaming: threading.Lock) -> None:
-        """`streaming` is held for as long as the arm may be in motion."""
-        self.limits = limits.within(*arm.travel)
+    def __init__(
+        self, arm: Arm, limits: Limits, stop: threading.Event, streaming: threading.Lock, zeros: Joints | None = None
+    ) -> None:
+        """`streaming` is held for as long as the arm may be in motion. `zeros` are added to the driver's angles."""
+        self.zeros = np.zeros(len(NAMES)) if zeros is None else zeros
+        self._travel = arm.travel[0] + self.zeros, arm.travel[1] + self.zeros
+        self.limits = limits.within(*self._travel)
         self._arm = arm
         self._stop = stop
         self._streaming = streaming
-        self._engaged = False
-        self._recent: deque[Joints] = deque(maxlen=max(2, round(LAG_S / arm.tick_s)))
+        self._engaged = self._risen = False
         self._due = 0.0
-        self._reading = arm.read()
-        self.at = self._start(self._reading)
+        reading = self._read()
+        self.at = self._start(reading)  # where it is meant to be
+        self.measured = reading.joints
+        self._feedback = Feedback(self.at, reading.goals, arm.tick_s, limits.speed_rad_s)
+        # For other threads to read: where it has been, a row for each tick, and the rest of the path in hand.
+        self.trail = deque([self.measured], maxlen=round(TRAIL_S / arm.tick_s))
+        self.ticks = 0
+        self.ahead = self.at[None]
 
     def follow(self, path: Joints) -> None:
         self._stream(path, squeezing=False)
@@ -57,7 +61,7 @@ class Mover:
 
     def holds_something(self) -> bool | None:
         """None where the arm cannot feel."""
-        return self._resistance() > SQUEEZE / 3 if self._arm.feels else None
+        return self._resistance() > HOLDING if self._arm.feels else None
 
     def _stream(self, path: Joints, squeezing: bool) -> None:
         self.limits.check(np.vstack([self.at, path]), self._arm.tick_s)
@@ -68,60 +72,77 @@ class Mover:
                 self._arm.engage()
                 self._engaged = True
             try:
-                for goals in path:
-                    self._step(goals)
+                for row, goal in enumerate(path):
+                    self.ahead = path[row:]
+                    self._step(goal)
+                    while self._feedback.lagging:
+                        self._step(None)
                     if squeezing and self._resistance() > SQUEEZE and self._settle() > SQUEEZE:
                         break
                 self._settle()
             except (Interrupted, Stalled):
-                self._arm.hold()
+                self._hold()
                 raise
 
-    def _step(self, goals: Joints) -> None:
+    def _step(self, goal: Joints | None, resting: bool = False) -> None:
+        """With no goal, the last one stands."""
         if self._stop.wait(max(0, self._due - time.monotonic())):
             raise Interrupted
         # Lost time is not made up, so a busy computer slows the arm and never makes it leap.
         self._due = time.monotonic() + self._arm.wait_s
-        self._watch(self._arm.read())
+        self._measure(resting)
         if self._stop.is_set():
             raise Interrupted
-        self._arm.send(goals)
-        self.at = goals
-        self._recent.append(goals)
+        if goal is not None:
+            self.at = goal
+            self._feedback.aim(goal)
+        self._send(self.at, self._feedback.push)
 
     def _settle(self) -> float:
-        """Wait for the joints to come to rest. Returns how far the gripper is then held from its goal."""
-        seen: deque[Joints] = deque(maxlen=4)
-        for _ in range(round(SETTLE_S / self._arm.tick_s) if self._arm.feels else 1):
-            self._step(self.at)
-            seen.append(self._reading.joints)
-            if len(seen) == seen.maxlen and np.ptp(seen, axis=0).max() < SETTLED:
+        """Wait for the joints to arrive and rest. Returns how far the gripper is then held from its goal."""
+        for _ in range(round(SETTLE_S / self._arm.tick_s)):
+            self._step(None, resting=True)
+            if self._feedback.settled or not self._arm.feels:
                 break
+        if trouble := self._feedback.short():
+            raise Stalled(trouble)
         return self._resistance()
 
-    def _resistance(self) -> float:
-        return float(self._reading.joints[GRIPPER] - self.at[GRIPPER])
+    def _hold(self) -> None:
+        """A soft servo that is told to stay where it is sinks, so it is also given what bore the arm's weight."""
+        self._arm.hold()
+        for _ in range(2 if self._feedback.bearing.any() else 0):  # twice, as a packet may be lost
+            self._send(np.r_[self.measured[:GRIPPER], self.at[GRIPPER]], self._feedback.bearing)
 
-    def _watch(self, reading: Reading) -> None:
-        before, self._reading = self._reading, reading
+    def _send(self, goal: Joints, push: Joints) -> None:
+        self._arm.send(self.limits.including(goal).clip(goal + push) - self.zeros)
+
+    def _read(self) -> Reading:
+        reading = self._arm.read()
         if reading.fault:
             raise Stalled(reading.fault)
-        if self._recent:
-            behind = np.abs(np.array(self._recent) - reading.joints).min(axis=0)[:GRIPPER]
-            if behind.max() > STALL:
-                raise Stalled(f"{NAMES[behind.argmax()]} has stalled, {math.degrees(behind.max()):.0f} degrees short")
-        lowest = self.limits.geometry.lowest
-        if lowest(reading.joints) < self.limits.table_mm + 1 < lowest(before.joints):
+        return Reading(reading.joints + self.zeros, reading.goals + self.zeros)
+
+    def _resistance(self) -> float:
+        return float(self.measured[GRIPPER] - self.at[GRIPPER])
+
+    def _measure(self, resting: bool) -> None:
+        self.measured = self._read().joints
+        self.trail.append(self.measured)
+        self.ticks += 1
+        if self._arm.feels:
+            self._feedback.observe(self.measured, resting)
+            if trouble := self._feedback.stall():
+                raise Stalled(trouble)
+        height = self.limits.geometry.lowest(self.measured) - self.limits.table_mm
+        if self._risen and height < SAGGED_MM:
             raise Stalled("the hand has sagged to the table")
+        self._risen |= height > ABOVE_TABLE_MM
 
     def _start(self, reading: Reading) -> Joints:
-        """Going on from the last goals keeps a loaded joint from sagging and the gripper from letting go."""
-        if reading.fault:
-            raise Stalled(reading.fault)
-        start = np.where(np.abs(reading.goals - reading.joints) < STALL / 2, reading.goals, reading.joints)
-        start[GRIPPER] = reading.goals[GRIPPER]
-        inside = self.limits.clip(start)
-        outside = np.abs(inside - start)[:GRIPPER]
-        if outside.max() > NUDGE:
+        """Going on from the gripper's last goal keeps it from letting go."""
+        start = np.r_[reading.joints[:GRIPPER], self.limits.clip(reading.goals)[GRIPPER]]
+        outside = np.abs(self.limits.clip(start) - start)
+        if outside.max() > MOST_OUTSIDE:
             raise OutOfReach(f"{NAMES[outside.argmax()]} is outside its limits; release the arm and turn it by hand")
-        return inside
+        return np.clip(start, *self._travel)

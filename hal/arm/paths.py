@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import cmath
 import math
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from .base import GRIPPER, LIFT, ROLL, WRIST, Joints
+from .base import ELBOW, GRIPPER, LIFT, ROLL, WRIST, Joints
 from .kinematics import DOWN, Hand
 from .limits import Limits, OutOfReach
+from .tolerances import FOLDED, FROM_BASE_MM, KEPT_CLEARANCE, RAMP_S, UNFOLD_LEAD, UNFOLD_RAD_S, YAW_SLACK
 
-RAMP_S = 0.3
 SAMPLES = 24  # solved poses along one straight leg
 PITCH_STEP = math.radians(3)
-YAW_SLACK = math.radians(8)  # how far the jaws may be from the direction asked for, where the wrist cannot roll to it
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,11 @@ class Paths:
     clearance_mm: float  # above the table
     tick_s: float
 
-    def pose(self, x: float, y: float, above_mm: float, gap_mm: float, yaw: float | None, max_tilt: float) -> Joints:
-        """The tip over (x, y) with the lowest finger at a height, and the hand as near to vertical as it can be."""
+    def pose(
+        self, x: float, y: float, above_mm: float, gap_mm: float, yaw: float | None, max_tilt: float, lean: float = 0
+    ) -> Joints:
+        """The tip over (x, y) with the lowest finger at a height, and the hand as near as it can be to vertical, or to
+        leaning outwards by `lean`."""
         geometry, low, high = self.limits.geometry, self.limits.low, self.limits.high
         gripper = float(np.clip(geometry.gripper_angle(gap_mm), low[GRIPPER], high[GRIPPER]))
         height = self.limits.table_mm + above_mm
@@ -36,7 +40,7 @@ class Paths:
             pan = -cmath.phase(axis)
             roll = 0.0 if yaw is None else math.remainder(yaw + pan - geometry.jaw_at_zero, math.tau)
             allowed = float(np.clip(roll, low[ROLL], high[ROLL]))
-            if (found := self._nearest(Hand(pan, abs(axis), aim, DOWN, allowed), gripper, max_tilt)) is None:
+            if (found := self._nearest(Hand(pan, abs(axis), aim, DOWN - lean, allowed), gripper, max_tilt)) is None:
                 raise OutOfReach("it is too far from the arm's base, or too near")
             joints = found
             axis += complex(x, y) - complex(*geometry.tip(joints)[:2])
@@ -62,13 +66,11 @@ class Paths:
         return joints
 
     def travel(self, start: Joints, end: Joints) -> Joints:
-        """Up, across and down. The gripper changes only on the way across."""
-        first, second = self.raised(start), self.raised(end)
-        across = self.straight(first, second)
-        lowest = min(self.limits.geometry.lowest(joints) for joints in across)
-        if lowest < self.limits.table_mm + 0.85 * self.clearance_mm:
-            raise OutOfReach("the arm cannot keep its clearance on the way")
-        return np.vstack([self.straight(start, first), across, self.straight(second, end)])
+        """Up, across and down. The gripper changes only on the way across. A folded arm unfolds first."""
+        if self._cramped(start):
+            unfolding = self._unfold(start)
+            return np.vstack([unfolding, self._over(unfolding[-1], end)])
+        return self._over(start, end)
 
     def straight(self, start: Joints, end: Joints) -> Joints:
         """One leg, from rest to rest. Its first row is `start` and its last is `end`."""
@@ -81,6 +83,50 @@ class Paths:
             if solved is not None:  # else the joints turn evenly, and the limits judge the result
                 poses[row] = solved
         return self._timed(self.limits.clip(poses))
+
+    def jaws(self, start: Joints, angle: float) -> Joints:
+        """Only the gripper turns, wherever the arm is."""
+        angle = float(np.clip(angle, self.limits.low[GRIPPER], self.limits.high[GRIPPER]))
+        return self._timed(np.array([start, np.r_[start[:GRIPPER], angle]]))
+
+    def _over(self, start: Joints, end: Joints) -> Joints:
+        first, second = self.raised(start), self.raised(end)
+        across = self.straight(first, second)
+        lowest = min(self.limits.geometry.lowest(joints) for joints in across)
+        if lowest < self.limits.table_mm + KEPT_CLEARANCE * self.clearance_mm:
+            raise OutOfReach("the arm cannot keep its clearance on the way")
+        return np.vstack([self.straight(start, first), across, self.straight(second, end)])
+
+    def _cramped(self, joints: Joints) -> bool:
+        """Whether it is folded up or past a limit, where the hand cannot be taken along a straight line."""
+        geometry = self.limits.geometry
+        park = np.radians(geometry.park_deg)
+        folded = joints[LIFT] < park[LIFT] - FOLDED and joints[ELBOW] > park[ELBOW] + FOLDED
+        outside = np.abs(self.limits.clip(joints) - joints).max() > 1e-9
+        return bool(folded or outside or geometry.hand_at(joints).reach < FROM_BASE_MM)
+
+    def _unfold(self, start: Joints) -> Joints:
+        """Slowly, joint by joint, by the first way on which the hand does not sink. The base turns last."""
+        limits, plane = self.limits, slice(LIFT, WRIST + 1)
+        slow = replace(self, limits=replace(limits, speed_rad_s=min(limits.speed_rad_s, UNFOLD_RAD_S)))
+        floor = min(limits.geometry.lowest(start), limits.table_mm + self.clearance_mm / 2) - 0.5
+        inside, park = limits.clip(start), limits.clip(np.radians(limits.geometry.park_deg))
+        for shape in (inside, park):
+            risen, end = start.copy(), inside.copy()
+            risen[plane] = end[plane] = shape[plane]
+            if self._cramped(end) or limits.breach(end):
+                continue
+            for first in (None, ELBOW, LIFT, WRIST) if shape is inside else (ELBOW, LIFT, WRIST, None):
+                led = start.copy()
+                if first is not None:
+                    led[first] = max(start[first] - UNFOLD_LEAD, min(start[first], limits.low[first]))
+                legs = pairwise((start, led, risen, end))
+                path = np.vstack([slow._timed(np.linspace(*leg, SAMPLES)) for leg in legs])
+                with suppress(OutOfReach):
+                    limits.check(path, self.tick_s)
+                    if min(map(limits.geometry.lowest, path)) >= floor:
+                        return path
+        raise OutOfReach("the arm cannot unfold from where it lies; release it, and lift its hand clear of the table")
 
     def _timed(self, poses: Joints) -> Joints:
         due = np.r_[0, np.cumsum(self.limits.ticks(poses, self.tick_s))] * 1.05

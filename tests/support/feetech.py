@@ -13,14 +13,16 @@ from .serial_port import FakePort
 
 STEPS = 4096 / math.tau
 ZERO = np.array([2010, 2075, 1990, 2048, 2047.5, 2140])  # the step at which each joint of this arm is at zero
-RANGES = np.rint(ZERO[:, None] + np.radians(SO101.range_deg) * STEPS).astype(int)
+END_STOPS_DEG = (-115, 115), (-105, 105), (-97, 97), (-102, 102), (-180, 180), (-10, 100)
+RANGES = np.rint(ZERO[:, None] + np.radians(END_STOPS_DEG) * STEPS).astype(int)
 RANGES[4] = 0, 4095
+REST = np.radians([-4, -103, 97, 78, -65, -8])  # where LeRobot's users leave it, folded up
 OFFSETS = [-120, 35, 1020, -1900, 0, 7]
-TORQUE, GOAL, POSITION, STATUS = 40, 42, 56, 65
+TORQUE, GOAL, POSITION, VOLTAGE, TEMPERATURE, STATUS = 40, 42, 56, 62, 63, 65
 
 
 class FakeFeetech(FakePort):
-    """The servos are at their goals at once, unless `blocked` holds them. Override `move` for real physics."""
+    """The servos are at their goals at once, but for `sag`, `pace` and `blocked`. Override `move` for real physics."""
 
     def __init__(self, folder, joints=None):
         self.memory = {servo: bytearray(128) for servo in range(1, 7)}
@@ -32,6 +34,7 @@ class FakeFeetech(FakePort):
             for address, value in ((3, 777), (9, low), (11, high), (31, abs(offset) | (offset < 0) << 11), (48, 1000)):
                 self.set(servo, address, value)
             self.memory[servo][5] = servo
+            self.memory[servo][VOLTAGE], self.memory[servo][TEMPERATURE] = 121, 31
             calibration[name] = {
                 "id": servo,
                 "drive_mode": 0,
@@ -39,6 +42,8 @@ class FakeFeetech(FakePort):
                 "range_min": low,
                 "range_max": high,
             }
+        self.sag = np.zeros(6)  # how far past its goal each powered joint rests
+        self.pace = 1.0  # the share of the way there that a joint goes for each goal
         self.calibration = folder / "follower.json"
         self.calibration.write_text(json.dumps(calibration))
         self.put(np.radians(SO101.park_deg) if joints is None else joints)
@@ -70,7 +75,7 @@ class FakeFeetech(FakePort):
 
     def move(self):
         """Called after each write of a goal or of the torque switch."""
-        joints = np.where(self.powered, self.angles(GOAL), self.joints)
+        joints = self.joints + self.powered * self.pace * (self.angles(GOAL) + self.sag - self.joints)
         for servo, (low, high) in self.blocked.items():
             joints[servo - 1] = np.clip(joints[servo - 1], low, high)
         self.put(joints)

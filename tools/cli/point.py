@@ -36,7 +36,7 @@ def move(args: argparse.Namespace, request: Callable[[Client, Reply], Reply], se
     try:
         common.call(args, send, lambda _: _choice(reply) + sentence(reply))
     except KeyboardInterrupt:  # the daemon halts the arm when the connection closes
-        print("\nThe arm is halted until `showtell arm resume`.", file=sys.stderr)
+        print("\nIf this move had begun, the arm is halted until `showtell arm resume`.", file=sys.stderr)
         raise
     return 0 if reply["done"] else 1
 
