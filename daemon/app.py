@@ -10,6 +10,7 @@ from ..learner.remarks import Remarks
 from .api import arm, backups, events, frames, learning, mock, review, status, words
 from .api.app import make_api
 from .arm.control import ArmControl
+from .arm.measuring import Measurer
 from .arm.requests import ArmRequests
 from .lessons.jobs import Jobs
 from .lessons.loader import Loader
@@ -64,6 +65,7 @@ class App:
         tracker = Tracker(store, table, first.question_minutes)
         selector = Selector(jobs, views, tracker)
         control = self.arm = ArmControl(first.arm, world, store, published)
+        tracker.measure = Measurer(control, views).measure
         requests = ArmRequests(control, views)
         watcher = SceneWatcher(jobs, views, tracker, lambda: control.busy)
         duplex = HalfDuplex()

@@ -1,6 +1,5 @@
 """The camera's frames: getting one, and feeding them."""
 
-import time
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from ...hal.camera.feed import FeedCamera, FrameRefused
 from ...learner import media
 from ...learner.errors import Refused
+from ..runtime.clock import unix_time
 from ..runtime.devices import Devices
 from .bodies import Body, File, contents
 from .guard import is_raw_frame
@@ -52,7 +52,7 @@ def routes(devices: Devices) -> APIRouter:
             taken_at = camera.push(body if is_raw_frame(request) else _image(body), source, age)
         except FrameRefused as error:
             raise Refused(error.code, str(error)) from None
-        return Fed(time=round(time.time() - (time.monotonic() - taken_at), 3))
+        return Fed(time=unix_time(taken_at))
 
     return router
 

@@ -74,6 +74,7 @@ class Calibration(BaseModel):
     size: tuple[int, int]  # of the frames
     landmarks: list[Point]
     view: bytes  # PNG
+    made_at: float = 0  # in Unix seconds
 
     @classmethod
     def fit(
@@ -86,6 +87,7 @@ class Calibration(BaseModel):
             raise Refused("outside_picture", f"a point is outside the picture, which is {width} by {height} pixels")
         png = cv2.imencode(".png", landmarks.reference(view.picture))[1].tobytes()
         made = cls(points=points, arm=arm, camera=camera, size=(width, height), landmarks=marks, view=png)
+        made.made_at = view.time or 0
         if made.error_mm > max_error_mm:
             worst = int(made._misses.argmax()) + 1
             raise Refused(

@@ -65,6 +65,11 @@ class ArmControl:
         """Whether the arm, or a calibration's marker, may be in the camera's view."""
         return bool(self.turns) or self.calibrating
 
+    @property
+    def newest_calibration(self) -> Calibration | None:
+        calibration = self._calibration
+        return calibration if calibration and calibration.arm == self.settings.identity else None
+
     def status(self) -> dict[str, Any]:
         return self.report().model_dump()
 

@@ -11,6 +11,7 @@ from ...learner.percepts import Mask, Sighting
 from .calibration import Calibration
 
 RADIUS_MM = 200
+SLIVER_MM = 5  # by which two outlines of one thing may differ
 
 
 def middle(sighting: Sighting) -> tuple[float, float]:
@@ -36,8 +37,15 @@ class Overhead:
             to_frame = np.diag([sighting.scale, sighting.scale, 1])
             to_frame[:2, 2] = np.multiply(sighting.origin, sighting.scale)
             matrix = shift @ self.calibration.matrix @ to_frame
-            covered |= cv2.warpPerspective(sighting.mask.view(np.uint8) * 255, matrix, (size, size)) > 100
+            covered |= cv2.warpPerspective(sighting.mask.view(np.uint8) * 255, matrix, (size, size)) > 127
         return covered
+
+    def neighbours(self, thing: Mask, others: Iterable[Sighting]) -> Mask:
+        """All that is not the thing. Another sighting may be of the thing too, or of it and what it touches."""
+        rest = (self.mask(others) & ~thing).view(np.uint8)
+        thick = cv2.morphologyEx(rest, cv2.MORPH_OPEN, np.ones((SLIVER_MM, SLIVER_MM), np.uint8))
+        near = cv2.dilate(thing.view(np.uint8), np.ones((2 * SLIVER_MM + 1,) * 2, np.uint8))
+        return np.asarray(np.where(near, thick, rest) > 0)
 
     def to_mm(self, point: tuple[float, float]) -> NDArray[np.float64]:
         return self.around + point - RADIUS_MM

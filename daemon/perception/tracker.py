@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -33,10 +34,19 @@ class Seen:
     sighting: Sighting
     live: bool
     ranked: tuple[tuple[int, int], Ranking] | None = None  # and for which state of which vocabulary
+    time: float | None = None  # of the last frame that showed it
+    measure: Callable[[Seen], replies.OnTable | None] | None = None
 
     def reply(self) -> replies.Sighting:
         sighting = self.sighting
-        return replies.Sighting(id=self.id, box=sighting.box, outline=sighting.outline, centre=sighting.centre)
+        return replies.Sighting(
+            id=self.id,
+            box=sighting.box,
+            outline=sighting.outline,
+            centre=sighting.centre,
+            time=self.time,
+            on_table=self.measure(self) if self.measure else None,
+        )
 
 
 @dataclass
@@ -55,6 +65,9 @@ class Tracker:
         """An id lasts for `minutes` after its thing was last seen."""
         self.recent: Recent[Held[Seen]] = Recent(minutes)
         self.put_down: tuple[Seen, float] | None = None  # the last thing to arrive alone, and when
+        # Given a thing, the camera's latest view and the objects in it. Called only for a reply, from any thread.
+        self.measure: Callable[[Seen, View, list[Seen]], replies.OnTable | None] = lambda *_: None
+        self._latest: View | None = None
         self._store, self._table = store, table
         self._sources = {live: _Source() for live in (True, False)}
 
@@ -139,8 +152,13 @@ class Tracker:
     def _identify(self, found: Sighting, view: View, keep: bool = True, exact: bool = False) -> Seen:
         """Track it, and let its id be used for a while."""
         seen = self._track(found, view, keep, exact)
+        if view.live:
+            self._latest, seen.time, seen.measure = view, view.time, self._measure
         self.recent.keep(seen.id, Held(seen))
         return seen
+
+    def _measure(self, seen: Seen) -> replies.OnTable | None:
+        return self.measure(seen, self._latest, self._sources[True].objects) if self._latest else None
 
 
 def same_place(one: Sighting, other: Sighting) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...learner import media
 from ...learner.percepts import Picture, Sighting
 from ..lessons.jobs import Jobs
+from ..runtime.clock import unix_time
 from ..runtime.devices import Devices
 
 
@@ -17,6 +18,10 @@ class View:
     scale: float
     live: bool
     taken_at: float
+
+    @property
+    def time(self) -> float | None:
+        return unix_time(self.taken_at) if self.live else None
 
     @property
     def size(self) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """What the robot answers, as the API sends it."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -27,11 +27,32 @@ class Words(BaseModel):
     words: list[ListedWord]
 
 
+class Grasp(BaseModel):
+    x_mm: float
+    y_mm: float
+    width_mm: float  # of the thing between the fingers
+    angle_deg: float  # of the line on which the jaws close
+
+
+class OnTable(BaseModel):
+    """Angles are anticlockwise from the x axis, from -90 up to 90."""
+
+    frame: Literal["arm", "sheet"]
+    x_mm: float
+    y_mm: float
+    length_mm: float
+    width_mm: float
+    angle_deg: float  # of the long side
+    grasp: Grasp | None
+
+
 class Sighting(BaseModel):
     id: int
     box: tuple[int, int, int, int]
     outline: list[tuple[int, int]]
     centre: tuple[int, int]
+    time: float | None = None  # when its frame was exposed, in Unix seconds; null for a file
+    on_table: OnTable | None = None
 
 
 class Match(Sighting):

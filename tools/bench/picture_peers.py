@@ -70,9 +70,7 @@ class Dino(Peer):
     def rank(self, features: Features) -> Ranking:
         taught = self._vectors
         if self._means[0] != (state := hash(tuple(taught.word_of))):
-            sums = np.array(
-                [taught.vectors(taught.rows(taught.lessons[word])).sum(axis=0) for word in taught.index[0]]
-            )
+            sums = np.array([taught.vectors(taught.rows(taught.lessons[word])).sum(axis=0) for word in taught.index[0]])
             self._means = state, sums / np.linalg.norm(sums, axis=1, keepdims=True)
         return Ranking.of(taught.index[0], self._means[1] @ features, known=True)
 

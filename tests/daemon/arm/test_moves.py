@@ -10,26 +10,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from showtell.hal.arm.mock import spot
 from showtell.tools.client import ShowtellError
 from support import scale
+from support.arms import calibrated, places
 from support.daemons import plain_daemon, refused, spoken
 from support.waiting import wait_until
 
-PIXELS = [(x, y) for x in (110, 320, 530) for y in (100, 240, 380)]
-POINTS = [{"at": at, "mm": (spot(*at).real, spot(*at).imag)} for at in PIXELS]
-
 
 def prepared(robot):
-    wait_until(lambda: robot.status()["devices"]["arm"]["state"] == "ready")
-    robot.post("/v1/calibrate", points=POINTS)
-    robot.mock("place", thing="stapler", at=(220, 240), angle=20)
+    calibrated(robot).mock("place", thing="stapler", at=(220, 240), angle=20)
     robot.teach("stapler")
     return robot
-
-
-def places(robot):
-    return [thing["at"] for thing in robot.get("/v1/mock")["things"]]
 
 
 @pytest.fixture
