@@ -139,6 +139,9 @@ class Client:
     def words(self) -> Reply:
         return self.get("/v1/words")
 
+    def review(self) -> Reply:
+        return self.get("/v1/review")
+
     def rename(self, word: str | int, name: str) -> Reply:
         """Here and below, a word is its typed name (a str) or its id (an int)."""
         return self.post("/v1/rename", **_word(word), new_name=name)

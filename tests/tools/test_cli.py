@@ -128,3 +128,12 @@ def test_doctor_gives_the_cure_with_a_daemon_and_without(plain):
     findings = json.loads(showtell(plain, "--json", "doctor", "--config", plain.config_file).stdout)["findings"]
     cures = {finding["check"]: finding["cure"] for finding in findings if not finding["ok"]}
     assert set(cures) == {"models", "camera"} and "showtell models" in cures["models"]
+
+
+def test_review_names_the_lesson_under_the_wrong_word(plain):
+    for name, colour in (("red", 48), ("red", 48), ("blue", 3), ("blue", 3), ("red", 3), ("{green}", 12)):
+        taught = plain.client.teach(name, image=swatch(colour))
+    printed = says(plain, "review")
+    assert f'2 of 3 right, missed lesson {taught["lesson"] - 1}, taken for "blue"' in printed
+    assert 'Teach "{green}": it has one lesson' in printed
+    assert f"nearest lessons {taught['lesson']}\n" in says(plain, "review", "--object", taught["sighting"]["id"])

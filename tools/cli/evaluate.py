@@ -1,20 +1,23 @@
-"""Measure an engine or word matcher on folders of files, or on the running robot."""
+"""Measure an engine or word matcher on folders of files, on a CSV manifest, or on the running robot."""
 
 from __future__ import annotations
 
 import argparse
 import json
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...learner.errors import Refused
+from .common import printable
 
 if TYPE_CHECKING:
+    from ..evaluate.dataset import Dataset
     from ..evaluate.experiments import Plan
-    from ..evaluate.material import Files
 
+LAYOUTS = "the same under train/ and test/, or a CSV file of path,name[,split][,group]"
 ONLY_SIMULATED = ("words", "engine", "matcher", "option", "turn", "one_voice", "skip", "skip_words", "seed")
 
 
@@ -29,13 +32,13 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     objects = add("objects", "name pictures after 1 and 3 lessons, and tell things that were never taught")
 
     teacher = protocol.add_mutually_exclusive_group(required=True)
-    images: dict[str, Any] = {"type": Path, "metavar": "DIR", "help": "pictures, as DIR/NAME/FILE"}
+    images: dict[str, Any] = {"type": Path, "metavar": "SET", "help": f"pictures: DIR/NAME/FILE, {LAYOUTS}"}
     teacher.add_argument("--images", **images)
     teacher.add_argument("--live", action="store_true", help="guide a person who teaches the running robot")
     objects.add_argument("--images", required=True, **images)
     for sub, about in ((protocol, "speak the names, from recordings"), (words, "recordings")):
-        about += ", as DIR/WORD/SPEAKER_TAKE"
-        sub.add_argument("--words", type=Path, metavar="DIR", required=sub is words, help=about)
+        about += f": DIR/WORD/SPEAKER_TAKE, {LAYOUTS}"
+        sub.add_argument("--words", type=Path, metavar="SET", required=sub is words, help=about)
         sub.add_argument("--matcher", metavar="M", help="default, phoneme-dtw, levenshtein or module:Class")
     for sub in (protocol, objects):
         sub.add_argument("--engine", metavar="E", help="default, ensemble, svdd or module:Class")
@@ -48,9 +51,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     protocol.add_argument("--listen", action="store_true", help="with --live: speak the names to the robot")
     for sub in (protocol, words, objects):
         sub.add_argument("--categories", type=_whole(2), metavar="N", help="use only N names")
-        sub.add_argument("--skip", type=_whole(0), default=0, metavar="N", help="leave out the first N subfolders")
+        sub.add_argument("--skip", type=_whole(0), default=0, metavar="N", help="leave out the first N names")
         sub.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="of the first run (default: 0)")
-        sub.add_argument("--runs", type=_whole(1, 1000), default=1, metavar="N", help="repeat with the next seeds")
+        sub.add_argument("--runs", type=_whole(1, 1000), default=1, metavar="N", help="seeds to average over")
         sub.add_argument("--report", type=Path, metavar="DIR", help="write CSV tables and plots here")
 
 
@@ -82,7 +85,8 @@ def _protocol(args: argparse.Namespace) -> None:
         plan = _plan(args)
         pictures, recordings = _lessons(args)
         runs = experiments.teach(plan, pictures, recordings, args.threshold)
-        settings |= _about_engine(plan) | {"matcher": recordings and plan.matcher_name, "offered": len(pictures)}
+        settings |= _about_engine(plan) | {"matcher": recordings and plan.matcher_name, "offered": len(pictures.files)}
+        settings["left_out"] = pictures.left_out + (recordings.left_out if recordings else [])
     summary = settings | figures.summary(runs)
     _show(args, summary, sentences.of_protocol)
     if args.report:
@@ -90,23 +94,24 @@ def _protocol(args: argparse.Namespace) -> None:
 
 
 def _words(args: argparse.Namespace) -> None:
-    from ..evaluate import experiments, material, report, sentences
+    from ..evaluate import dataset, experiments, report, sentences
     from ..folders import SOUNDS
 
-    results = experiments.words_alone(_plan(args), material.choose(args.words, SOUNDS, args.skip, args.categories, 2))
-    summary = {"matcher": args.matcher or "default"} | results.figures
+    recordings = dataset.choose(args.words, SOUNDS, args.skip, args.categories, 2)
+    results = experiments.words_alone(_plan(args), recordings)
+    summary = {"matcher": args.matcher or "default", **results.figures, "left_out": recordings.left_out}
     _show(args, summary, sentences.of_words)
     if args.report:
         report.write_answers(args.report, summary, results.answers)
 
 
 def _objects(args: argparse.Namespace) -> None:
-    from ..evaluate import experiments, material, report, sentences
+    from ..evaluate import dataset, experiments, report, sentences
     from ..folders import PICTURES
 
-    plan = _plan(args)
-    results = experiments.objects_alone(plan, material.choose(args.images, PICTURES, args.skip, args.categories, 4))
-    summary = _about_engine(plan) | results.figures
+    plan, pictures = _plan(args), dataset.choose(args.images, PICTURES, args.skip, args.categories, 4)
+    results = experiments.objects_alone(plan, pictures)
+    summary = {**_about_engine(plan), **results.figures, "left_out": pictures.left_out}
     _show(args, summary, sentences.of_objects)
     if args.report:
         report.write_answers(args.report, summary, results.answers)
@@ -136,9 +141,9 @@ def _plan(args: argparse.Namespace) -> Plan:
     return Plan(setup, engine, matcher, args.runs, given.get("turn", False), given.get("one_voice", False))
 
 
-def _lessons(args: argparse.Namespace) -> tuple[Files, Files | None]:
+def _lessons(args: argparse.Namespace) -> tuple[Dataset, Dataset | None]:
     """The pictures, and as many words: those of the same names if all are there, else the first."""
-    from ..evaluate.material import choose
+    from ..evaluate.dataset import choose
     from ..evaluate.teacher import FEWEST_PICTURES
     from ..folders import PICTURES, SOUNDS
 
@@ -146,11 +151,10 @@ def _lessons(args: argparse.Namespace) -> tuple[Files, Files | None]:
     if args.words is None:
         return pictures, None
     words = choose(args.words, SOUNDS, args.skip_words, None, 1)
-    if args.categories and len(words) < args.categories:
-        raise Refused("too_few", f"{args.words} has {len(words)} words to use, and {args.categories} are needed")
-    if set(words) <= set(pictures):
-        return {name: pictures[name] for name in words}, words
-    return dict(list(pictures.items())[: len(words)]), words
+    if args.categories and len(words.files) < args.categories:
+        raise Refused("too_few", f"{args.words} has {len(words.files)} words to use, and {args.categories} are needed")
+    names = words.files if set(words.files) <= set(pictures.files) else list(pictures.files)[: len(words.files)]
+    return replace(pictures, files={name: pictures.files[name] for name in names}), words
 
 
 def _about_engine(plan: Plan) -> dict[str, Any]:
@@ -158,7 +162,7 @@ def _about_engine(plan: Plan) -> dict[str, Any]:
 
 
 def _show(args: argparse.Namespace, summary: dict[str, Any], lines: Callable[[Any], Iterable[str]]) -> None:
-    print(json.dumps(summary) if args.json else "\n".join(lines(summary)))
+    print(json.dumps(summary) if args.json else printable("\n".join(lines(summary))))
 
 
 def _whole(least: int, most: int = 2**32 - 1) -> Callable[[str], int]:

@@ -43,6 +43,7 @@ COMMANDS = {
     },
     "the vocabulary": {
         "words": "list the words",
+        "review": "show how well each word is known, and what to teach next",
         "rename": "give a word a typed name, or another one",
         "merge": "make two words one",
         "move": "put a lesson under another word",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from statistics import mean, pstdev
 from typing import Any
 
@@ -12,7 +13,9 @@ from ...learner.learner import Learner
 from ...learner.memory import Memory, Setup
 from ...learner.registry import make_engine, make_matcher
 from . import measures, splits
-from .material import Files, Material, Pictures, Recordings, source_of
+from .dataset import Dataset
+from .figures import over_seeds
+from .material import Material, Pictures, Recordings
 from .measures import Answer
 from .progress import bar
 from .protocol import Run, follow
@@ -50,17 +53,17 @@ class Results:
     answers: dict[str, list[Answer]]  # of each test
 
 
-def teach(plan: Plan, pictures: Files, recordings: Files | None, threshold: Fraction) -> list[Run]:
+def teach(plan: Plan, pictures: Dataset, recordings: Dataset | None, threshold: Fraction) -> list[Run]:
     """Run the teaching protocol, with spoken names if there are recordings."""
     describer = Learner(plan.setup, plan.engine, plan.matcher)
-    seen = Pictures(pictures, describer.engine, plan.turn)
-    heard = None if recordings is None else Recordings(recordings, describer.matcher)
+    seen = pictures, Pictures(pictures.files, describer.engine, plan.turn)
+    heard = None if recordings is None else (recordings, Recordings(recordings.files, describer.matcher))
     runs = []
     for seed in plan.seeds:
         runs.append(run := Run(seed=seed))
         learner = Learner(replace(plan.setup, seed=seed), plan.engine, plan.matcher)
         teacher = SimulatedTeacher(learner, run, seen, heard, plan.one_voice)
-        with bar(f"run {len(runs)} of {plan.runs}", "categories", total=len(pictures)) as progress:
+        with bar(f"run {len(runs)} of {plan.runs}", "categories", total=len(pictures.files)) as progress:
             for _ in follow(teacher, run, threshold):
                 progress.set_postfix_str(f"{len(run.steps)} questions", refresh=False)
                 progress.update(len(run.passes) - progress.n)
@@ -69,63 +72,89 @@ def teach(plan: Plan, pictures: Files, recordings: Files | None, threshold: Frac
     return runs
 
 
-def words_alone(plan: Plan, files: Files) -> Results:
-    def make() -> Memory[Any]:
-        return make_matcher(plan.matcher_name, plan.setup)
-
-    recordings = Recordings(files, make())
-    examples, rngs = _examples(recordings), [np.random.default_rng(seed) for seed in plan.seeds]
+def words_alone(plan: Plan, dataset: Dataset) -> Results:
+    make = partial(make_matcher, plan.matcher_name, plan.setup)
+    recordings = Recordings(dataset.files, make())
+    examples = _examples(dataset, recordings)
     speakers = len({example.source for example in examples})
-    by_fold = _examine(make, "10 folds", (split for rng in rngs for split in splits.folds(examples, FOLDS, rng)))
-    answers = {"ten_folds": _joined(by_fold)}
-    if speakers > 1:
-        answers["held_out_speakers"] = _joined(_examine(make, "speakers", splits.held_out_speakers(examples)))
-        once = (split for rng in rngs for split in splits.one_recording(examples, rng))
-        answers["one_recording"] = _joined(_examine(make, "one recording", once))
+    by_speaker = speakers > 1 and not dataset.test
+    held_out = _examine(make, "speakers", splits.held_out_speakers(examples)) if by_speaker else []
+
+    def run(seed: int) -> dict[str, list[list[Answer]]]:
+        rng = np.random.default_rng(seed)
+        drawn: dict[str, Iterable[Split]]
+        if dataset.test:
+            drawn = {
+                "all_lessons": [splits.as_given(examples, rng)],
+                "one_recording": [splits.few_lessons(examples, 1, rng)],
+            }
+        else:
+            drawn = {"ten_folds": splits.folds(examples, FOLDS, rng, apart=bool(dataset.groups))}
+            drawn |= {"one_recording": splits.one_recording(examples, rng)} if by_speaker else {}
+        return {test: _examine(make, test.replace("_", " "), own) for test, own in drawn.items()}
+
+    runs = {seed: run(seed) for seed in plan.seeds}
+    by_fold = [measures.first_right(fold) for one in runs.values() for fold in one.get("ten_folds", ())]
+    each = {
+        seed: {
+            "ten_folds": mean(map(measures.first_right, one["ten_folds"])) if by_fold else None,
+            **{test: _first_right(_joined(one.get(test, ()))) for test in ("one_recording", "all_lessons")},
+        }
+        for seed, one in runs.items()
+    }
     figures = {
-        "words": len(files),
+        "words": len(dataset.files),
         "speakers": speakers,
         "recordings": len(examples),
-        "ten_folds": mean(map(measures.first_right, by_fold)),
-        "ten_folds_deviation": pstdev(map(measures.first_right, by_fold)),
-        **{
-            test: measures.first_right(answers[test]) if test in answers else None
-            for test in ("held_out_speakers", "one_recording")
-        },
+        "ten_folds_deviation": pstdev(by_fold) if by_fold else None,
+        "held_out_speakers": _first_right(_joined(held_out)),
     }
-    return Results(figures | _refusals(recordings), answers)
+    answers = {test: [a for one in runs.values() for a in _joined(one[test])] for test in runs[plan.setup.seed]}
+    answers |= {"held_out_speakers": _joined(held_out)} if held_out else {}
+    return Results(figures | over_seeds(each) | _refusals(recordings), answers)
 
 
-def objects_alone(plan: Plan, files: Files) -> Results:
-    def make() -> Memory[Any]:
-        return make_engine(plan.engine, plan.setup)
-
-    pictures = Pictures(files, make_engine(plan.engine, plan.setup), plan.turn)
-    examples = _examples(pictures)
-
-    def trials(title: str, split: Callable[..., Split], lessons: int) -> list[list[Answer]]:
-        drawn = [split(examples, lessons, np.random.default_rng(seed)) for seed in plan.seeds]
-        # Each on an engine of its own, as some keep a trace of what they have forgotten.
-        return [measures.examine(make, [one])[0] for one in bar(title, "runs", drawn)]
-
-    one, three = trials("1 lesson", splits.few_lessons, 1), trials("3 lessons", splits.few_lessons, 3)
-    half = trials("unknowns", splits.half_unknown, 3)
-    figures = {
-        "categories": len(files),
-        "pictures": len(examples),
-        "one_lesson": mean(map(measures.first_right, one)),
-        "three_lessons": mean(map(measures.first_right, three)),
-        "known_named_right": mean(map(measures.named_right, half)),
-        "unknowns_refused": mean(map(measures.unknowns_refused, half)),
-        "right_when_refusing_90": mean(map(measures.right_when_refusing, half)),
+def objects_alone(plan: Plan, dataset: Dataset) -> Results:
+    pictures = Pictures(dataset.files, make_engine(plan.engine, plan.setup), plan.turn)
+    examples, apart = _examples(dataset, pictures), bool(dataset.groups)
+    tests: dict[str, Callable[[np.random.Generator], Split]] = {
+        "one_lesson": partial(splits.few_lessons, examples, 1, apart=apart),
+        "three_lessons": partial(splits.few_lessons, examples, 3, apart=apart),
+        "unknowns": partial(splits.half_unknown, examples, 3, apart=apart),
     }
-    answers = {"one_lesson": _joined(one), "three_lessons": _joined(three), "unknowns": _joined(half)}
+    tests |= {"all_lessons": partial(splits.as_given, examples)} if dataset.test else {}
+
+    def run(seed: int) -> dict[str, list[Answer]]:
+        # Each test has an engine of its own, as some keep a trace of what they have forgotten.
+        make = partial(make_engine, plan.engine, replace(plan.setup, seed=seed))
+        return {test: measures.examine(make, [draw(np.random.default_rng(seed))])[0] for test, draw in tests.items()}
+
+    runs = {seed: run(seed) for seed in bar("asking", "runs", plan.seeds)}
+    each = {
+        seed: {
+            **{test: _first_right(one.get(test, ())) for test in ("one_lesson", "three_lessons", "all_lessons")},
+            "known_named_right": measures.named_right(one["unknowns"]),
+            "unknowns_refused": measures.unknowns_refused(one["unknowns"]),
+            "right_when_refusing_90": measures.right_when_refusing(one["unknowns"]),
+        }
+        for seed, one in runs.items()
+    }
+    figures = {"categories": len(dataset.files), "pictures": len(examples), **over_seeds(each)}
+    answers = {test: _joined([one[test] for one in runs.values()]) for test in tests}
     return Results(figures | _refusals(pictures), answers)
 
 
-def _examples(material: Material[Any]) -> list[Example]:
-    named = [(name, file) for name, files in material.files.items() for file in files]
-    return [Example(name, material.features(file), source_of(file)) for name, file in bar("reading", "files", named)]
+def _first_right(answers: Sequence[Answer]) -> float | None:
+    """Of the names that were taught. None of a test that was not run."""
+    return measures.first_right(answer for answer in answers if answer.taught) if answers else None
+
+
+def _examples(dataset: Dataset, material: Material[Any]) -> list[Example]:
+    named = [(name, file) for name, files in dataset.files.items() for file in files]
+    return [
+        Example(name, material.features(file), dataset.source_of(file), is_test=file in dataset.test)
+        for name, file in bar("reading", "files", named)
+    ]
 
 
 def _examine(make: Callable[[], Memory[Any]], title: str, drawn: Iterable[Split]) -> list[list[Answer]]:

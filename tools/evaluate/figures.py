@@ -1,6 +1,7 @@
-"""The figures of a run of the teaching protocol. Precisions are shares, from 0 to 1."""
+"""The figures of a run of the teaching protocol, and of several runs. Precisions are shares, from 0 to 1."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import stdev
 from typing import Any
 
 from .measures import filed_right, share
@@ -12,7 +13,6 @@ def figures(run: Run) -> dict[str, Any]:
     introduced = len(run.names)
     lessons = sum(word is not None for _, word in run.filed)
     return {
-        "seed": run.seed,
         "ended": run.ended,
         "learned": len(run.passes),
         "introduced": introduced,
@@ -36,12 +36,21 @@ def figures(run: Run) -> dict[str, Any]:
 
 
 def summary(runs: Sequence[Run]) -> dict[str, Any]:
-    """Each figure's mean over the runs, with every run's own under `runs`."""
-    each = [figures(run) for run in runs]
-    means = {key: _mean([one[key] for one in each]) for key in each[0] if key not in ("seed", "ended")}
     endings = ", ".join(dict.fromkeys(run.ended for run in runs))
     refusals = sorted({refusal for run in runs for refusal in run.refused})
-    return {"ended": endings, **means, "refusals": refusals, "runs": each}
+    return {"ended": endings, **over_seeds({run.seed: figures(run) for run in runs}), "refusals": refusals}
+
+
+def over_seeds(each: Mapping[Any, Mapping[str, Any]]) -> dict[str, Any]:
+    """Each figure's mean, with its sample standard deviation under `spread`, and every run's own under `runs`."""
+    runs = [{"seed": seed, **own} for seed, own in each.items()]
+    columns = {key: [run[key] for run in runs] for key in runs[0] if key not in ("seed", "ended")}
+    means = {key: _mean(values) for key, values in columns.items()}
+    return {**means, "spread": {key: _deviation(values) for key, values in columns.items()}, "runs": runs}
+
+
+def _deviation(values: Sequence[Any]) -> float | None:
+    return stdev(known) if len(known := [value for value in values if value is not None]) > 1 else None
 
 
 def _mean(values: Sequence[Any]) -> Any:

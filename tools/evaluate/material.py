@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, TypeAlias
 
-from ...learner import names
 from ...learner.engines.base import Engine
 from ...learner.errors import Refused
 from ...learner.learner import LESSON_SIDE
@@ -15,7 +14,6 @@ from ...learner.media import read_picture, read_sound
 from ...learner.memory import Features, Memory, Percept
 from ...learner.percepts import Picture, Sighting, Sound
 from ...learner.speech.word import isolate_word
-from ..folders import by_name
 from ..turning import turn
 
 Files: TypeAlias = Mapping[str, list[Path]]
@@ -34,26 +32,6 @@ def label(path: Path) -> str:
 def angle_of(path: Path) -> float:
     """The random angle by which a picture is turned. It follows from the file's name."""
     return zlib.crc32(label(path).encode()) * 360 / 2**32
-
-
-def choose(folder: Path, suffixes: frozenset[str], skip: int, count: int | None, least: int) -> Files:
-    """`count` of the subfolders after the first `skip`, in alphabetical order. Each needs `least` files."""
-    found = list(by_name(folder, suffixes).items())
-    if len(found) < skip + (count or 2):
-        need = f"{count or 'at least 2'} are needed" + (f" after the {skip} that are skipped" if skip else "")
-        raise Refused("too_few", f"{folder} has {len(found)} names with files, and {need}")
-    chosen = dict(found[skip:][:count])
-    seen: dict[str, str] = {}
-    for name, files in chosen.items():
-        try:
-            twin = seen.setdefault(names.key(names.clean(name)), name)
-        except Refused as error:
-            raise Refused(error.code, f"the folder {name!r} cannot be a name: {error}") from error
-        if twin != name:
-            raise Refused("same_name", f'"{twin}" and "{name}" in {folder} are one name; merge or rename the folders')
-        if len(files) < least:
-            raise Refused("too_few", f"{folder / name} has {len(files)} files; each name needs at least {least}")
-    return chosen
 
 
 class Material(ABC, Generic[Percept]):

@@ -32,8 +32,6 @@ def prepare(folder: Path) -> None:
 def write_runs(folder: Path, summary: Mapping[str, Any], runs: Sequence[Run]) -> None:
     numbered = list(enumerate(runs, 1))
     _begin(folder, summary, ((step.outcome.truth, step.outcome.said) for run in runs for step in run.steps))
-    each = summary["runs"]
-    _table(folder / "runs.csv", ["run", *each[0]], ([number, *one.values()] for number, one in enumerate(each, 1)))
     _table(
         folder / "questions.csv",
         ["run", "question", "categories", "precision", "truth", "answer", "picture", "first_sight", "right"],
@@ -69,6 +67,8 @@ def _begin(folder: Path, summary: Mapping[str, Any], answers: Iterable[tuple[str
     pairs = [(truth, said, times) for (truth, said), times in counts.most_common()]
     plots.confusions(pairs, folder / "confusions")
     _table(folder / "confusions.csv", ["truth", "answer", "times"], pairs)
+    each = summary["runs"]
+    _table(folder / "runs.csv", ["run", *each[0]], ([number, *one.values()] for number, one in enumerate(each, 1)))
     (folder / "summary.json").write_text(json.dumps(summary, indent=2) + "\n")
 
 

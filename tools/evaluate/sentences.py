@@ -7,24 +7,24 @@ from .protocol import ENDINGS
 
 Summary: TypeAlias = Mapping[str, Any]
 
-MOST_REFUSALS = 5
+MOST_LISTED = 5
 PROTOCOL = {
-    "learned": ("categories learned", "g"),
-    "questions": ("questions", "g"),
+    "learned": ("categories learned", ".4g"),
+    "questions": ("questions", ".0f"),
     "lessons_per_category": ("lessons per category", ".1f"),
     "global_precision": ("global precision", ".1%"),
     "average_precision": ("average precision", ".1%"),
     "first_sight_precision": ("first-sight precision", ".1%"),
     "final_precision": ("final precision", ".1%"),
 }
-SPOKEN = {"words": ("words formed", "g"), "filed_right": ("filed right", ".1%")}
+SPOKEN = {"words": ("words formed", ".4g"), "filed_right": ("filed right", ".1%")}
 
 
 def of_protocol(summary: Summary) -> Iterator[str]:
     runs = summary["runs"]
-    columns = [*runs, summary] if len(runs) > 1 else runs
+    columns = [*runs, summary, summary["spread"]] if len(runs) > 1 else runs
     if len(runs) > 1:
-        yield _row("", [*(f"run {number}" for number in range(1, len(runs) + 1)), "mean"])
+        yield _row("", [*(f"run {number}" for number in range(1, len(runs) + 1)), "mean", "sd"])
     for key, (title, style) in (PROTOCOL | SPOKEN if summary["spoken"] else PROTOCOL).items():
         yield _row(title, [_number(column[key], style) for column in columns])
     yield ""
@@ -44,30 +44,54 @@ def of_protocol(summary: Summary) -> Iterator[str]:
 
 def of_words(summary: Summary) -> Iterator[str]:
     yield "{words} words, {speakers} speakers, {recordings} recordings. Right first time:".format_map(summary)
-    yield _row("10 folds", [f"{summary['ten_folds']:.1%}"]) + f" ± {100 * summary['ten_folds_deviation']:.1f}"
-    yield _row("held-out speakers", [_number(summary["held_out_speakers"], ".1%")])
-    yield _row("one recording per word", [_number(summary["one_recording"], ".1%")])
-    if summary["speakers"] == 1:
+    if summary["all_lessons"] is not None:
+        yield _share(summary, "all of train", "all_lessons")
+    else:
+        yield (
+            _share(summary, "10 folds", "ten_folds") + f" (folds differ by {100 * summary['ten_folds_deviation']:.1f})"
+        )
+        yield _share(summary, "held-out speakers", "held_out_speakers")
+    yield _share(summary, "one recording per word", "one_recording")
+    if summary["one_recording"] is None:
         yield "The last two need a second speaker; name the files SPEAKER_TAKE."
+    yield from _seeds(summary)
     yield from _refusals(summary)
 
 
 def of_objects(summary: Summary) -> Iterator[str]:
     yield "{categories} categories, {pictures} pictures. Right first time:".format_map(summary)
-    yield _row("after 1 lesson", [f"{summary['one_lesson']:.1%}"])
-    yield _row("after 3 lessons", [f"{summary['three_lessons']:.1%}"])
+    yield _share(summary, "after 1 lesson", "one_lesson")
+    yield _share(summary, "after 3 lessons", "three_lessons")
+    if summary["all_lessons"] is not None:
+        yield _share(summary, "after all of train", "all_lessons")
     yield "With half of the categories never taught:"
-    yield _row("taught, named right", [f"{summary['known_named_right']:.1%}"])
-    yield _row("untaught, refused", [f"{summary['unknowns_refused']:.1%}"])
-    yield _row("right at 90% refused", [f"{summary['right_when_refusing_90']:.1%}"])
+    yield _share(summary, "taught, named right", "known_named_right")
+    yield _share(summary, "untaught, refused", "unknowns_refused")
+    yield _share(summary, "right at 90% refused", "right_when_refusing_90")
+    yield from _seeds(summary)
     yield from _refusals(summary)
 
 
+def _share(summary: Summary, title: str, key: str) -> str:
+    spread = summary["spread"].get(key)
+    return _row(title, [_number(summary[key], ".1%")]) + ("" if spread is None else f" ± {100 * spread:.1f}")
+
+
+def _seeds(summary: Summary) -> Iterator[str]:
+    if len(summary["runs"]) > 1:
+        yield f"Means and standard deviations are over {len(summary['runs'])} seeds."
+
+
 def _refusals(summary: Summary) -> Iterator[str]:
-    if refusals := summary["refusals"]:
-        yield f"Files that the robot refused, which count against it: {len(refusals)}."
-        yield from (f"  {refusal}" for refusal in refusals[:MOST_REFUSALS])
-        if len(refusals) > MOST_REFUSALS:
+    yield from _listed("Files that the robot refused, which count against it", summary["refusals"])
+    yield from _listed("Left out of every figure", summary.get("left_out", ()))
+
+
+def _listed(title: str, items: Sequence[str]) -> Iterator[str]:
+    if items:
+        yield f"{title}: {len(items)}."
+        yield from (f"  {item}" for item in items[:MOST_LISTED])
+        if len(items) > MOST_LISTED:
             yield "  --json lists them all."
 
 

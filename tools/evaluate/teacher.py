@@ -1,7 +1,7 @@
 """The simulated teacher: it draws on folders of files, and teaches the same `Learner` that the daemon runs."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -9,7 +9,8 @@ import numpy as np
 
 from ...learner.learner import Described, Learner
 from ...learner.memory import Memory, Ranking
-from .material import Pictures, Recordings, label, source_of
+from .dataset import Dataset
+from .material import Pictures, Recordings, label
 from .protocol import Outcome, Run
 from .splits import grouped, shuffled
 from .voices import Voices
@@ -17,10 +18,16 @@ from .voices import Voices
 FEWEST_PICTURES = 3  # one to teach, one to ask about and one to set aside
 
 
-def set_aside(files: Sequence[Path], rng: np.random.Generator) -> tuple[list[Path], list[Path]]:
-    """The pictures to teach with, and a quarter for the end. Given four objects or more, it is a quarter of those."""
-    objects = list(grouped(files, source_of).values())
-    units = shuffled(objects if len(objects) >= 4 else [[file] for file in files], rng)
+def set_aside(dataset: Dataset, name: str, rng: np.random.Generator) -> tuple[list[Path], list[Path]]:
+    """The pictures to teach with, and those for the end: the test split, or else a quarter.
+
+    That is a quarter of the objects, given four or more of them, or two that a manifest states.
+    """
+    files = dataset.files[name]
+    if dataset.test:
+        return shuffled((file for file in files if file not in dataset.test), rng), sorted(dataset.test & set(files))
+    objects = list(grouped(files, dataset.source_of).values())
+    units = shuffled(objects if len(objects) >= (2 if dataset.groups else 4) else [[file] for file in files], rng)
     count = max(1, len(units) // 4)
     return shuffled(chain(*units[count:]), rng), list(chain(*units[:count]))
 
@@ -29,15 +36,22 @@ class SimulatedTeacher:
     """It shows a category's pictures in turn, and never again one that the robot has stored."""
 
     def __init__(
-        self, learner: Learner, run: Run, pictures: Pictures, recordings: Recordings | None, one_voice: bool = False
+        self,
+        learner: Learner,
+        run: Run,
+        seen: tuple[Dataset, Pictures],
+        heard: tuple[Dataset, Recordings] | None,
+        one_voice: bool = False,
     ) -> None:
-        rng = np.random.default_rng(run.seed)
+        rng, (dataset, pictures) = np.random.default_rng(run.seed), seen
         self._learner, self._run, self._pictures = learner, run, pictures
-        self._waiting: Iterator[str] = iter(shuffled(pictures.files, rng))
-        parts = {name: set_aside(files, rng) for name, files in pictures.files.items()}
+        order = shuffled(dataset.files, rng)
+        parts = {name: set_aside(dataset, name, rng) for name in dataset.files}
+        self._waiting: Iterator[str] = (name for name in order if parts[name][0])
         self._decks = {name: deque(deck) for name, (deck, _) in parts.items()}
         self._aside = {name: aside for name, (_, aside) in parts.items()}
-        self._voices = recordings and Voices(recordings, list(pictures.files), one_voice, rng)
+        self._voices = heard and Voices(heard[0], list(dataset.files), one_voice, rng)
+        self._recordings = heard and heard[1]
         self._shown: set[Path] = set()
         self._truths: dict[int, str] = {}
         self._lost: list[str] = []
@@ -95,10 +109,10 @@ class SimulatedTeacher:
         """A lesson whose picture or recording is refused is lost: the teacher does not try again."""
         look, sound = self._pictures.features(picture), None
         refusal = self._pictures.refusals.get(picture)
-        if self._voices and not refusal:
+        if self._voices and self._recordings and not refusal:
             recording = self._voices.deal(name)
-            sound = self._voices.recordings.features(recording)
-            refusal = self._voices.recordings.refusals.get(recording)
+            sound = self._recordings.features(recording)
+            refusal = self._recordings.refusals.get(recording)
         if look is None or refusal:
             self._note(refusal)
             self._lost.append(name)
