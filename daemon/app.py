@@ -32,6 +32,7 @@ from .skills.calibrate import Calibrating
 from .skills.checkup import check_up
 from .skills.fetch import Fetching
 from .skills.find import Finder
+from .skills.follow import Following
 from .skills.hands_free import HandsFree
 from .skills.hear import Hearing
 from .skills.look import Looking
@@ -41,6 +42,7 @@ from .skills.reload import Reloader
 from .skills.review import Reviewer
 from .skills.status import StatusReporter
 from .skills.teach import Teaching
+from .skills.teach_views import ViewTeaching
 from .speech.half_duplex import HalfDuplex
 from .speech.speech_input import SpeechInput
 from .speech.speech_output import SpeechOutput
@@ -79,22 +81,26 @@ class App:
         finder = Finder(jobs, views, tracker, questions, hearing, published)
         chooser = Chooser(jobs, tracker, selector, hearing, finder, config)
         fetching = Fetching(requests, views, table, chooser, looking, published)
+        view_teaching = ViewTeaching(jobs, views, selector, table, hearing, closing, published)
+        second_tracker = Tracker(store, table, first.question_minutes)
+        second_tracker.recent, second_tracker.measure = tracker.recent, tracker.measure  # so that its ids work anywhere
+        following = Following(jobs, views, second_tracker, table, questions, lambda: control.busy)
         skills = asking, teaching, hearing, finder, fetching
         hands_free = HandsFree(jobs, Remarks(models), watcher, speech_in, speech_out, *skills, config, published)
         self.reloader = Reloader(config, jobs, loader, devices)
 
         def notices() -> list[str | None]:
             links = (link.thread for link in (*devices.links(), control.link))
-            threads = *links, speech_out.thread, watcher.thread, hands_free.thread
+            threads = *links, speech_out.thread, watcher.thread, following.thread, hands_free.thread
             return [*loader.notices(), self.reloader.notice, *(thread.trouble for thread in threads)]
 
         self.reporter = StatusReporter(config, closing, jobs, devices, control, speech_in, table, hands_free, notices)
         routers = [
-            learning.routes(teaching, asking, hearing, looking, finder),
+            learning.routes(teaching, view_teaching, asking, hearing, looking, finder),
             frames.routes(devices),
             status.routes(self.reporter, partial(check_up, config, devices, duplex, control, loader)),
             backups.routes(jobs, published),
-            events.routes(published, closing, hands_free, config),
+            events.routes(published, following, closing, hands_free, config),
             arm.routes(requests, fetching, Calibrating(control, views, looking)),
             words.routes(jobs),
             review.routes(Progress(jobs, tracker, Reviewer(jobs))),
@@ -102,11 +108,11 @@ class App:
         ]
         self.api = make_api(routers, loader.suspect_damage)
 
-        self._starts = [part.start for part in (loader, devices, speech_out, control, watcher, hands_free)]
+        self._starts = [part.start for part in (loader, devices, speech_out, control, watcher, following, hands_free)]
         self._ticks = [worker.ping, loader.tick, schedule.tick]
         self._wind_downs = [control.close, hands_free.close]
         lessons = loader, schedule, snapshots, worker, store, store.ids
-        self._closes = [part.close for part in (watcher, speech_out, devices, *lessons)]
+        self._closes = [part.close for part in (watcher, following, speech_out, devices, *lessons)]
 
     def start(self) -> None:
         for start in self._starts:

@@ -68,11 +68,12 @@ class Client:
         at: Point | None = None,
         object: int | None = None,
         no: bool = False,
+        seconds: float | None = None,
         **pointing: Any,
     ) -> Reply:
-        """With `no`, the thing is a counter-example: it is not that word. `pointing` is as for `outline`."""
+        """With `no`, it is not that word. `seconds` learns it while it is turned. `pointing` is as for `outline`."""
         naming = {"name": name, "word": word, "audio": audio, "listen": listen, "no": no or None}
-        return self.post("/v1/teach", **naming, image=image, at=at, object=object, **pointing)
+        return self.post("/v1/teach", **naming, image=image, at=at, object=object, seconds=seconds, **pointing)
 
     def ask(
         self, *, image: File | None = None, at: Point | None = None, object: int | None = None, **pointing: Any
@@ -104,6 +105,10 @@ class Client:
 
     def look(self, image: File | None = None, *, draw: bool = False) -> Reply:
         return self.post("/v1/look", image=image, draw=draw)
+
+    def scene(self) -> Reply:
+        """The things in view, with the ids that scene events give them."""
+        return self.get("/v1/scene")
 
     def find(
         self, name: str | None = None, *, word: int | None = None, audio: File | None = None, image: File | None = None
@@ -193,9 +198,9 @@ class Client:
     def hands_free(self, on: bool) -> Reply:
         return self.post("/v1/hands-free", on=on)
 
-    def watch(self, levels: bool = False) -> Iterator[Reply]:
-        """Every event from this call on. `levels` adds the microphone's level while it listens."""
-        response = self.open("GET", f"/v1/events?levels={str(levels).lower()}").check()
+    def watch(self, levels: bool = False, *, scene: bool = False) -> Iterator[Reply]:
+        """Every event from this call on. `levels` adds the microphone's level, and `scene` the things in view."""
+        response = self.open("GET", f"/v1/events?levels={levels}&scene={scene}".lower()).check()
 
         def events() -> Iterator[Reply]:
             with response:

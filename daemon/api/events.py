@@ -3,17 +3,21 @@
 import asyncio
 import json
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, StrictBool
 from starlette.types import Receive, Scope, Send
 
 from ...learner.errors import Refused
+from ..runtime import replies
 from ..runtime.caller import Caller
 from ..runtime.config import LiveConfig
 from ..runtime.events import Event, Events
+from ..skills.follow import Following
 from ..skills.hands_free import HandsFree
+from . import event_schemas
 from .bodies import Body, TheCaller
 
 JSON_LINES = "application/x-ndjson"
@@ -31,13 +35,17 @@ class Mode(BaseModel):
     move_arm: bool
 
 
-class Feed(Response):
-    """One watcher's events, a line each. Publishers only ever hand it a line, so it can hold nobody up."""
-
+class JsonLines(JSONResponse):
     media_type = JSON_LINES
 
-    def __init__(self, events: Events, closing: threading.Event, caller: Caller, levels: bool) -> None:
-        self.background = None
+
+class Feed(JsonLines):
+    """One watcher's events, a line each. Publishers only ever hand it a line, so it can hold nobody up."""
+
+    def __init__(
+        self, events: Events, closing: threading.Event, caller: Caller, levels: bool, scene: Following | None
+    ) -> None:
+        self.background, self._scene = None, scene
         self._events, self._closing, self._caller, self._levels = events, closing, caller, levels
         self._loop = asyncio.get_running_loop()
         self._unsent: list[bytes] = []
@@ -48,7 +56,7 @@ class Feed(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if len(self._events) >= MOST_WATCHERS:
             raise Refused("busy", f"{MOST_WATCHERS} programs are watching already; close one of them")
-        with self._events.watched(self._offer):
+        with self._events.watched(self._offer), self._scene.watched(self._offer) if self._scene else nullcontext():
             writing = asyncio.create_task(self._write(send))
             while not (writing.done() or self._over()):
                 await asyncio.wait([writing], timeout=CHECK_S)
@@ -86,13 +94,23 @@ class Feed(Response):
         await send({"type": "http.response.body"})
 
 
-def routes(published: Events, closing: threading.Event, mode: HandsFree, config: LiveConfig) -> APIRouter:
+def routes(
+    published: Events, following: Following, closing: threading.Event, mode: HandsFree, config: LiveConfig
+) -> APIRouter:
     router = APIRouter(prefix="/v1")
 
-    @router.get("/events", response_class=Response, responses={200: {"content": {JSON_LINES: {}}}})
-    async def events(caller: TheCaller, levels: bool = False) -> Response:
-        """Every event from now on, as a line of JSON. `levels` adds the microphone's level while it listens."""
-        return Feed(published, closing, caller, levels)
+    @router.get("/events", response_class=JsonLines, responses={200: {"model": event_schemas.Event}})
+    async def events(caller: TheCaller, levels: bool = False, scene: bool = False) -> Response:
+        """Every event from now on, as a line of JSON.
+
+        `levels` adds the microphone's level while it listens, and `scene` the things that appear, move and go.
+        """
+        return Feed(published, closing, caller, levels, following if scene else None)
+
+    @router.get("/scene")
+    def in_view() -> replies.InView:
+        """The things in a new frame, with the ids that scene events give them."""
+        return following.scene()
 
     @router.post("/hands-free")
     def hands_free(body: Switch) -> Mode:

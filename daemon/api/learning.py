@@ -1,6 +1,9 @@
 """Showing and telling."""
 
+from typing import Annotated
+
 from fastapi import APIRouter
+from pydantic import Field
 
 from ...learner.errors import Refused
 from ..runtime import replies
@@ -9,12 +12,14 @@ from ..skills.find import Finder
 from ..skills.hear import Hearing, Naming
 from ..skills.look import Looking
 from ..skills.teach import Teaching
+from ..skills.teach_views import ViewTeaching
 from .bodies import Body, File, Id, TheCaller, WithImage, WithNaming, WithPrompt, WithTarget, contents
 
 
 class Teach(WithTarget, WithNaming):
     listen: bool = False
     no: bool = False
+    seconds: Annotated[float, Field(ge=1, le=60, strict=True)] | None = None
 
 
 class Correct(WithTarget, WithNaming):
@@ -44,11 +49,17 @@ class RecordTable(WithImage):
     clear: bool = False
 
 
-def routes(teaching: Teaching, asking: Asking, hearing: Hearing, looking: Looking, finder: Finder) -> APIRouter:
+def routes(
+    teaching: Teaching, views: ViewTeaching, asking: Asking, hearing: Hearing, looking: Looking, finder: Finder
+) -> APIRouter:
     router = APIRouter(prefix="/v1")
 
     @router.post("/teach")
     def teach(body: Teach, caller: TheCaller) -> replies.Taught:
+        if body.seconds is not None:
+            if body.no:
+                raise Refused("bad_request", "a counter-example is one view; leave out seconds")
+            return views.teach(body.target(), body.naming(body.listen), body.seconds, caller)
         if body.no:
             return teaching.deny(body.target(), body.naming(body.listen), caller)
         return teaching.teach(body.target(), body.naming(body.listen), caller)

@@ -64,6 +64,17 @@ class NamedSighting(Match):
     close: list[Word] = []
 
 
+class Followed(BaseModel):
+    thing: int  # it lasts while the thing is slid about or briefly hidden
+    sighting: NamedSighting
+
+
+class InView(BaseModel):
+    time: float | None
+    size: tuple[int, int]
+    things: list[Followed]
+
+
 class Outlined(BaseModel):
     sighting: Sighting
     size: tuple[int, int]
@@ -96,6 +107,7 @@ class Taught(BaseModel):
     question: int | None = None  # the one that was corrected
     replaced: int | None = None  # the lesson of an earlier correction
     no: bool = False  # a counter-example: the thing is not `word`
+    views: list[int] = []  # with `seconds`: all the lessons that were made
 
 
 class Looked(BaseModel):

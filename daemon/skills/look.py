@@ -4,13 +4,14 @@ import base64
 from collections.abc import Sequence
 
 from ...learner import media
+from ...learner.memory import Ranking
 from ...learner.percepts import Box, Sighting
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
 from ..perception.overlay import draw_answers
 from ..perception.selection import Selector, Target
 from ..perception.table import TableRecord
-from ..perception.tracker import Tracker
+from ..perception.tracker import Seen, Tracker
 from ..perception.views import View, Views
 from ..runtime import replies
 from .questions import Questions
@@ -30,9 +31,7 @@ class Looking:
             named = []
             for seen, ranking in self._tracker.look(vocabulary, view):
                 self._questions.say(seen, ranking.answer)
-                said = vars(vocabulary.verdict(ranking))
-                del said["candidates"]
-                named.append(replies.NamedSighting(**vars(seen.reply()), **said))
+                named.append(named_sighting(vocabulary, seen, ranking))
             return named
 
         objects = self._jobs.run(name_all)
@@ -57,6 +56,12 @@ class Looking:
 
         self._jobs.run(record)
         return replies.TableState(region=self._table.region)
+
+
+def named_sighting(vocabulary: Vocabulary, seen: Seen, ranking: Ranking) -> replies.NamedSighting:
+    said = vars(vocabulary.verdict(ranking))
+    del said["candidates"]
+    return replies.NamedSighting(**vars(seen.reply()), **said)
 
 
 def _drawn(view: View, objects: Sequence[replies.Sighting]) -> str:

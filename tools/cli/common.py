@@ -133,6 +133,10 @@ def torn(reply: Reply) -> str:
 def taught(reply: Reply) -> str:
     word = reply["word"]
     lines = [f"Learned {label(word)}{', which is new,' * reply['new_word']} as lesson {reply['lesson']}."]
+    if len(views := reply.get("views", ())) > 1:
+        lines = [f"Learned {label(word)} from {len(views)} views, as lessons {views[0]} to {views[-1]}."]
+    elif views:
+        lines.append("It saw no other side; turn it further, and keep it in view.")
     if reply.get("no"):
         lines = [f"Learned that it is not {label(word)}, as lesson {reply['lesson']}."]
     if reply["replaced"]:

@@ -6,15 +6,17 @@ The thing is the one that --at, --box or --object picks, else the only one on th
   showtell teach cup --at 320,240
   showtell teach cup --image desk.jpg --box 280,190,90,110
   showtell teach --image cup.jpg --audio cup.wav
+  showtell teach cup --seconds 5                    turn it meanwhile, and it learns several sides
   showtell teach "my mug" --no                      this one is not my mug
   showtell teach --from photos                      photos/cup/*.jpg, photos/fork/*.jpg, ...
 """
 
 import argparse
+import sys
 
 from . import common
 
-FIELDS = ("name", "word", "audio", "listen", *common.POINTING, "object", "no")
+FIELDS = ("name", "word", "audio", "listen", *common.POINTING, "object", "no", "seconds")
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +24,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     common.add_target(parser)
     common.add_pointing(parser)
     parser.add_argument("--no", action="store_true", help="the thing is not that word: keep it as a counter-example")
+    parser.add_argument("--seconds", type=float, metavar="N", help="learn several views while you turn it (1 to 60)")
     parser.add_argument(
         "--from", dest="folder", metavar="DIR", help="teach each subfolder's pictures, and recordings, under its name"
     )
@@ -35,5 +38,8 @@ def run(args: argparse.Namespace) -> int:
         from .teach_folder import teach_folder
 
         return teach_folder(args)
-    common.prompt_if_listening(args)
+    if args.seconds is None:
+        common.prompt_if_listening(args)
+    elif not args.json:
+        print("Turn it slowly.", file=sys.stderr)
     return common.call(args, lambda robot: robot.teach(**given), common.taught)

@@ -22,6 +22,10 @@ TOLD: dict[str, Callable[[Reply], str]] = {
     "corrected": common.taught,
     "denied": common.taught,
     "found": common.found,
+    "appeared": lambda event: _thing(event, "appeared at"),
+    "moved": lambda event: _thing(event, "moved to"),
+    "named": lambda event: _thing(event, "has a new answer, at"),
+    "gone": lambda event: _thing(event, "has gone from"),
     "ignored": "Ignored: {why}.".format_map,
     "changed": lambda event: "" if event["action"] in ("teach", "correct") else _change(event),
     "device": lambda event: f"The {event['device']} is {event['state']}" + _trouble(event),
@@ -34,16 +38,23 @@ TOLD: dict[str, Callable[[Reply], str]] = {
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scene", action="store_true", help="add the things that appear, move and go")
     parser.add_argument("--levels", action="store_true", help="with --json: add the microphone's level")
 
 
 def run(args: argparse.Namespace) -> int:
-    for event in Client(args.socket).watch(args.levels):
+    for event in Client(args.socket).watch(args.levels, scene=args.scene):
         if args.json:
             print(json.dumps(event), flush=True)
         elif event["event"] in TOLD and (text := TOLD[event["event"]](event)):
             print(time.strftime("%H:%M:%S", time.localtime(event["time"])), text.replace("\n", " "), flush=True)
     return 0
+
+
+def _thing(event: Reply, did: str) -> str:
+    sighting = event["sighting"]
+    name = common.label(sighting["answer"]) if sighting["answer"] else "unknown"
+    return "Thing {} ({}) {} {},{}.".format(event["thing"], name, did, *sighting["centre"])
 
 
 def _change(event: Reply) -> str:
