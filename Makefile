@@ -5,10 +5,13 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 TEST_PACKAGES := build-essential chromium espeak-ng fonts-dejavu-core libasound2-plugins libdc1394-dev libfaketime libsystemd-dev \
 	pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
 
-.PHONY: demo test peers lint bench papers sim stress vm-test models
+.PHONY: demo laptop test peers lint bench papers sim stress vm-test models
 
 demo: .venv/core
 	$(BIN)/showtell demo
+
+laptop: .venv/core
+	$(BIN)/showtell laptop
 
 test: .venv/dev models
 	$(BIN)/pytest -q -n 2 --dist loadgroup

@@ -1,4 +1,4 @@
-"""Starting a private daemon on mocks, for the demo, the benchmarks and the tests."""
+"""Starting a private daemon, for the demo, a laptop, the benchmarks and the tests."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ from .client import Client, ShowtellError
 class PrivateDaemon:
     """A real `showtell serve` in a child process. Use it in a `with` block, or call `start` and `close`."""
 
-    def __init__(self, state: Path | None = None, mock: bool = True, **config: Any) -> None:
+    def __init__(self, state: Path | None = None, mock: bool = True, socket: Path | None = None, **config: Any) -> None:
         """`config` holds keys of the config file. Without `state`, the lessons go when the daemon is closed."""
         self._scratch = tempfile.TemporaryDirectory(prefix="showtell-")
         self.folder = Path(self._scratch.name)
         self.state = state or self.folder / "state"
-        self.socket = self.folder / "socket"
+        self.socket = socket or self.folder / "socket"
         self.config_file = self.folder / "config.yaml"
         self.log_file = self.folder / "log"
         self.log_file.touch()

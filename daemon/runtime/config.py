@@ -57,8 +57,11 @@ class Config(Section):
     def state_folder(self) -> Path:
         if chosen := self.state or os.environ.get("STATE_DIRECTORY"):
             return Path(chosen).absolute()
-        home = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
-        return home / "showtell" / ("mock" if self.mock else "robot")
+        return state_home() / ("mock" if self.mock else "robot")
+
+
+def state_home() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "showtell"
 
 
 @dataclass

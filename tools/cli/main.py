@@ -14,6 +14,7 @@ FAILED, USAGE, NO_DAEMON, INTERRUPTED = 1, 2, 3, 130
 
 COMMANDS = {
     "start here": {
+        "laptop": "teach it with this computer's webcam and microphone",
         "demo": "teach a simulated robot, and see what it learns",
         "models": "download and build the picture and speech encoders",
         "serve": "run the daemon",

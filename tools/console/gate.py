@@ -4,7 +4,7 @@ import re
 import secrets
 
 from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 # Any port, as `ssh -L` may forward from another. Any other name could be a stranger's, pointed at this machine.
@@ -33,6 +33,13 @@ class Gate:
 
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._token = app, token.encode()
+        self._invitation: tuple[bytes, str] | None = None
+
+    def invite(self, target: str) -> str:
+        """A path that redirects to `target` once. Other users can read a link on a browser's command line."""
+        path = f"/{secrets.token_urlsafe(24)}"
+        self._invitation = path.encode(), target
+        return path
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -41,9 +48,13 @@ class Gate:
                 message = {**message, "headers": [*message["headers"], *added]}
             await send(message)
 
-        await (self._refusal(scope) or self._app)(scope, receive, send_guarded)
+        reply = self._intercept(scope)
+        if scope["type"] == "websocket" and (reply or not scope["path"].endswith("/link")):
+            await send({"type": "websocket.close"})  # which the server answers with 403
+        else:
+            await (reply or self._app)(scope, receive, send_guarded)
 
-    def _refusal(self, scope: Scope) -> JSONResponse | None:
+    def _intercept(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
         if not LOOPBACK.fullmatch(host):
@@ -53,6 +64,9 @@ class Gate:
         embedded = foreign and headers.get("sec-fetch-dest") != "document"
         if embedded or headers.get("origin") not in (None, f"http://{host}"):
             return failure("wrong_origin", "other pages may not use the console; open its own link", 403)
+        if self._invitation and secrets.compare_digest(scope["raw_path"], self._invitation[0]):
+            (_, target), self._invitation = self._invitation, None
+            return RedirectResponse(target)
         if not secrets.compare_digest(scope["raw_path"][1:].partition(b"/")[0], self._token):
             return failure("wrong_token", "the token is missing or old; open the link that the console printed", 403)
         return None

@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 from .gate import failure
 
 CHUNK_BYTES = 2**16
+REQUEST_HEADERS = ("content-type", "content-length", "transfer-encoding")
 REPLY_HEADERS = (b"content-type", b"content-length", b"allow")
 
 
@@ -38,6 +39,15 @@ class Relay:
             if await self._exchange(Request(scope, receive), send, reader, writer):
                 return
         await failure("no_daemon", f"the daemon on {self._socket} {cause}", 503)(scope, receive, send)
+
+    async def call(self, method: str, target: str, send: Send) -> None:
+        """A request of the console's own, with no body. `send` gets nothing if there is no daemon."""
+        with suppress(OSError):
+            reader, writer = await asyncio.open_unix_connection(self._socket)
+            with closing(writer):
+                http = h11.Connection(h11.CLIENT)
+                writer.write(http.send(h11.Request(method=method, target=target, headers=_headers(Headers()))))
+                await _answer(http, reader, send)
 
     async def _exchange(
         self, request: Request, send: Send, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
@@ -72,8 +82,7 @@ async def _ask(http: h11.Connection, request: Request, writer: asyncio.StreamWri
 
 
 def _headers(given: Headers) -> list[tuple[str, str]]:
-    framing = [(name, given[name]) for name in ("content-length", "transfer-encoding") if name in given]
-    return [("host", "showtell"), *framing]
+    return [("host", "showtell"), *((name, given[name]) for name in REQUEST_HEADERS if name in given)]
 
 
 async def _answer(http: h11.Connection, reader: asyncio.StreamReader, send: Send) -> bool:

@@ -1,21 +1,32 @@
-import subprocess
-import sys
-from contextlib import contextmanager
+from contextlib import ExitStack
 
 import pytest
+
+from showtell.hal.mock import World
+from support.browsers import film, launched, serving, visiting
 
 
 @pytest.fixture
 def console():
-    """Gives the link of a real `showtell console` for a daemon."""
+    return lambda daemon: serving("--socket", daemon.socket, "console")
 
-    @contextmanager
-    def started(daemon):
-        command = [sys.executable, "-m", "showtell.tools.cli", "--socket", daemon.socket, "console", "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                yield process.stdout.readline().strip()
-            finally:
-                process.terminate()
 
-    return started
+@pytest.fixture(scope="module")
+def fakes(tmp_path_factory):
+    """The folder of the files that the browser's microphone and camera play."""
+    folder = tmp_path_factory.mktemp("fakes")
+    film(folder / "camera.y4m", World().render())
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser(fakes):
+    with launched(fakes / "microphone.wav", fakes / "camera.y4m") as started:
+        yield started
+
+
+@pytest.fixture
+def visit(plain, console, browser):
+    """Opens the console of the `plain` daemon."""
+    with ExitStack() as stack:
+        yield lambda **size: stack.enter_context(visiting(browser, stack.enter_context(console(plain)), **size))

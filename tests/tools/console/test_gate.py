@@ -6,9 +6,9 @@ def test_only_its_own_page_with_the_token_reaches_the_daemon(plain, console):
     with console(plain) as link:
         url = urlsplit(link)
 
-        def status(path, **headers):
+        def status(path, method="POST", **headers):
             connection = http.client.HTTPConnection(url.hostname, url.port)
-            connection.request("POST", path, "{}", headers)
+            connection.request(method, path, None, headers)
             with connection.getresponse() as response:
                 return response.status
 
@@ -23,3 +23,16 @@ def test_only_its_own_page_with_the_token_reaches_the_daemon(plain, console):
         ]
         assert refusals == [403] * 5 and not plain.client.status()["arm"]["halted"]
         assert status(stop, Origin=f"http://{url.netloc}") == 200 and plain.client.status()["arm"]["halted"]
+
+        def opens(path, origin, **more):
+            key = {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Version": "13"}
+            return status(path, "GET", Connection="Upgrade", Upgrade="websocket", Origin=origin, **key, **more)
+
+        own = f"http://{url.netloc}"
+        assert opens(f"{url.path}link", own) == 101
+        refusals = [opens("/wrong/link", own), opens(f"{url.path}link", "http://other.example"), opens(stop, own)]
+        assert refusals == [403] * 3
+
+        forwarded = f"localhost:{url.port + 1}"  # as `ssh -L` presents it
+        assert status(stop, Host=forwarded, Origin=f"http://{forwarded}") == 200
+        assert opens(f"{url.path}link", f"http://{forwarded}", Host=forwarded) == 101

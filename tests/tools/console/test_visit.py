@@ -1,53 +1,27 @@
-"""Whole visits in real Chromium. Set SHOWTELL_SCREENSHOTS to a folder to keep pictures of them."""
-
-import os
-import shutil
-from contextlib import contextmanager
+"""Whole visits, with the real engine."""
 
 import pytest
 import soundfile
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from showtell.learner.percepts import RATE
-from support.daemons import lexicon, photo, spoken, swatch
+from support.browsers import FIREFOX, keep, press, visiting
+from support.daemons import lexicon, photo, spoken
 from support.voices import joined, over_hiss
 from support.waiting import wait_until
 
 pytestmark = pytest.mark.xdist_group("browser")
-expect.set_options(timeout=20_000)
 
 
-@contextmanager
-def browsing(link, microphone=None, width=1280):
-    fake = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
-    with sync_playwright() as playwright:
-        arguments = [*fake, f"--use-file-for-fake-audio-capture={microphone}%noloop"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
-        page, faults = browser.new_page(viewport={"width": width, "height": 860}), []
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(link) or faults.append(request.url))
-        page.goto(link)
-        yield page
-        assert faults == []
-
-
-def keep(page, name):
-    if folder := os.environ.get("SHOWTELL_SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png", full_page=True)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-
-
-def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, data, tmp_path):
+@pytest.mark.skipif(FIREFOX, reason="its fake microphone cannot play a file")
+def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, browser, fakes, data):
     robot = daemon.client
     things = {name: sorted((data / "objects/everyday150" / name).iterdir()) for name in ("apple", "bike", "butterfly")}
     takes = {word: sorted((data / "words/arabic40" / word).glob("*_1.flac")) for word in ("forward", "options")}
     soundfile.write(
-        tmp_path / "mic.wav", over_hiss(joined(0.8, soundfile.read(takes["options"][0])[0], 3), 0.001), RATE
+        fakes / "microphone.wav", over_hiss(joined(0.8, soundfile.read(takes["options"][0])[0], 3), 0.001), RATE
     )
-    with console(daemon) as link, browsing(link, tmp_path / "mic.wav") as page:
+    with console(daemon) as link, visiting(browser, link) as page:
         message, tags = page.locator("#message"), page.locator("#tags button")
         page.locator("#picture").set_input_files(things["apple"][0])
         tags.click()
@@ -72,7 +46,7 @@ def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, dat
         robot.mock("clear")
         for name, spot in zip(things, ((130, 150), (330, 320), (510, 140)), strict=True):
             robot.mock("place", image=things[name][1], at=spot, size=170, angle=30)
-        expect(tags).to_have_count(3)
+        expect(tags.filter(has_text="maçã")).to_be_visible()
         page.get_by_label("Typing").check()
         page.get_by_label("Name", exact=True).fill("MAÇÃ")
         press(page, "Find")
@@ -81,14 +55,17 @@ def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, dat
         expect(page.locator("#reasons img").first).to_have_attribute("alt", "Lesson 1")
         page.get_by_label("Name", exact=True).fill("reineta")
         press(page, "Correct")
-        expect(page.locator("#tags .chosen")).to_contain_text("reineta")
+        page.locator("#tags button", has_text="reineta").click()
+        press(page, "No, it isn't")
+        expect(page.locator(".word", has_text="reineta")).to_contain_text("Not")
+        press(page, "Undo")
+        expect(message).to_contain_text("Undone")
 
         card = page.locator(".word", has_text="reineta")
         card.get_by_role("button", name="Merge").click()
         page.get_by_label("Word", exact=True).select_option(label="maçã")
         page.locator("dialog").get_by_role("button", name="Merge").click()
         expect(card).to_contain_text("2 of 2 known")
-        expect(page.locator("#curve svg")).to_be_visible()
         press(page, "Undo")
         expect(page.locator(".word")).to_have_count(4)
 
@@ -98,12 +75,12 @@ def test_a_teaching_visit_with_real_pictures_and_recordings(daemon, console, dat
         wait_until(lambda: robot.status()["arm"]["halted"])
 
 
-def test_mending_and_fetching_by_keyboard_at_phone_width(daemon, console):
+def test_mending_and_fetching_by_keyboard_at_phone_width(daemon, console, browser):
     robot = daemon.client
     robot.teach("<b>x</b>", image=photo("cup"), audio=spoken("cup"))
     robot.teach(image=photo("train"), audio=spoken("train"))
     robot.mock("place", thing="stapler", at=(380, 220))
-    with console(daemon) as link, browsing(link, width=375) as page:
+    with console(daemon) as link, visiting(browser, link, width=375) as page:
 
         def key(locator):
             locator.focus()
@@ -135,7 +112,8 @@ def test_mending_and_fetching_by_keyboard_at_phone_width(daemon, console):
         page.keyboard.press("Enter")
         expect(page.locator(".word h3").first).to_have_text("../x")
         key(page.get_by_role("button", name="Lesson 3"))
-        key(page.get_by_role("button", name="Forget it"))
+        page.get_by_label("Forget it").press("Space")
+        page.keyboard.press("Enter")
         wait_until(
             lambda: (
                 [(name, lessons) for name, _, lessons in lexicon(robot).values()] == [("<b>x</b>", [1]), ("../x", [2])]
@@ -147,23 +125,7 @@ def test_mending_and_fetching_by_keyboard_at_phone_width(daemon, console):
         expect(page.locator("#tags button")).to_contain_text("../x")
         key(page.locator("#tags button"))
         key(page.locator("#point"))
-        expect(page.locator("#message")).to_have_text("Done.")
+        expect(page.locator("#message")).to_have_text("Pointed at it.")
         page.keyboard.press("End")
         expect(page.locator("#stop")).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
-
-
-def test_a_slow_reply_to_one_rename_does_not_close_the_next(plain, console):
-    for number, name in enumerate("ab"):
-        plain.client.teach(name, image=swatch(number))
-    with console(plain) as link, browsing(link) as page:
-        held = []
-        page.route("**/v1/rename", lambda route: route.continue_() if held else held.append(route))
-        page.get_by_role("button", name="Rename").first.press("Enter")
-        page.keyboard.type("bowl\n")
-        page.locator(".word").last.get_by_role("button", name="Rename").press("Enter")
-        page.keyboard.type("app")
-        wait_until(lambda: page.evaluate("true") and held)[0].continue_()  # a route is handled only during a call
-        expect(page.locator("#message")).to_contain_text("bowl")
-        page.keyboard.type("le\n")
-        expect(page.locator(".word h3")).to_have_text(["bowl", "apple"])

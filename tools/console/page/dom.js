@@ -21,27 +21,21 @@ export const button = (text, onclick, more = {}) => h("button", { type: "button"
 // Replaces the children, and leaves the keyboard on the element with the same data-key.
 export function redraw(parent, children) {
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
-  parent.replaceChildren(...children);
+  parent.replaceChildren(...children.filter(Boolean));
   if (key) [...parent.querySelectorAll("[data-key]")].find((element) => element.dataset.key === key)?.focus();
 }
 
-export const label = (word) => word.name ?? `word ${word.id}${word.phonemes ? ` /${word.phonemes}/` : ""}`;
+export const label = (word) => word.name ?? (word.guess ? `${word.guess}? (word ${word.id})` : `word ${word.id}`);
+export const quoted = (word) => (word.name ? `“\u2068${word.name}\u2069”` : label(word)); // isolated, for right-to-left names
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?…]$/.test(text) ? "" : ".");
+
+// Cuts long quotations, so that a long name cannot push the rest of a message out of sight.
+export const abridged = (text) =>
+  text.replace(/"[^"]*"|“[^”]*”/g, ([...letters]) => (letters.length > 44 ? [...letters.slice(0, 40), "…", ...letters.slice(-2)] : letters).join(""));
+
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-export function tell(text, bad = false) {
-  $("message").textContent = text.charAt(0).toUpperCase() + text.slice(1);
-  $("message").classList.toggle("bad", bad);
-}
-
-// Wraps a handler, so that whatever goes wrong is told to the person.
-export const telling = (job) => async (event) => {
-  event?.preventDefault();
-  try {
-    await job(event);
-  } catch (error) {
-    tell(error.message, true);
-    $("message").scrollIntoView({ block: "nearest" });
-  }
-};
+// For comparing names loosely: "chavena" finds "Chávena".
+export const plain = (text) => text.normalize("NFKD").replace(/\p{Diacritic}/gu, "").toLowerCase();

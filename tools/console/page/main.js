@@ -1,62 +1,62 @@
-// The robot's state, and the events that keep the page in step with it.
+// Starts the parts, and keeps them in step with the robot's events.
 
-import { coalesced, follow, get, post } from "./api.js";
-import { $, h, label, tell, telling } from "./dom.js";
-import { showLevel } from "./microphone.js";
-import * as table from "./table.js";
+import { follow, post } from "./api.js";
+import * as arm from "./arm.js";
+import { dismiss, tell, telling } from "./bar.js";
+import * as clicks from "./clicks.js";
+import * as dialog from "./dialog.js";
+import { $, quoted } from "./dom.js";
+import * as overlay from "./overlay.js";
+import * as picture from "./picture.js";
+import { look, release, scene } from "./scene.js";
+import { armMayMove, device, state, update } from "./state.js";
+import * as status from "./status.js";
 import * as teaching from "./teaching.js";
+import * as view from "./view.js";
 import * as vocabulary from "./vocabulary.js";
-
-const refreshStatus = coalesced(async () => {
-  const status = await get("status").catch((error) => ({ ...error.reply, error }));
-  const devices = Object.entries(status.devices ?? {});
-  const hasArm = status.devices?.arm.state === "ready";
-  const mockArm = status.devices?.arm.driver === "mock";
-  const troubles = [
-    status.error?.message,
-    ...devices.map(([kind, device]) => device.state === "missing" && `The ${kind} is missing: ${device.cause}; ${device.cure}.`),
-    hasArm && status.arm.halted && `The arm is halted: ${status.arm.why}.`,
-    hasArm && !mockArm && !status.arm.calibrated && "The arm will not move until you run `showtell calibrate`.",
-    ...(status.notices ?? []),
-  ];
-  $("state").textContent = status.error ? "Not ready" : status.mock ? "Mock robot" : "Ready";
-  $("troubles").replaceChildren(...troubles.filter(Boolean).map((text) => h("p", {}, text)));
-  $("devices").replaceChildren(...devices.map(([kind, { state, cure }]) => h("li", { class: state, title: cure }, state === "ready" ? kind : `${kind} ${state}`)));
-  $("hands-free").checked = status.hands_free;
-  $("arm").hidden = !hasArm;
-  $("resume").hidden = !status.arm?.halted;
-  $("calibrate").hidden = !mockArm || status.arm.calibrated;
-  $("point").disabled = $("pick").disabled = !status.arm?.calibrated || status.arm.halted;
-  if (status.mock) table.showMock();
-});
 
 function heed(event) {
   const kind = event.event;
-  if (kind === "level") return showLevel(event.db);
-  if (kind === "listening") return showLevel(event.on ? -70 : null);
-  if (["connected", "changed", "state"].includes(kind)) {
-    vocabulary.refresh();
-    table.look();
-  }
-  if (["connected", "lost", "state", "device", "arm", "hands_free", "changed"].includes(kind)) refreshStatus();
-  if (!$("hands-free").checked) return;
-  if (kind === "found") table.lightUp(event.matches);
-  if (kind === "asked") tell(event.answer ? `That is ${label(event.answer)}.` : "I don't know that. Say its name twice.");
-  if (kind === "taught" || kind === "corrected") tell(`Learned ${label(event.word)}.`);
+  if (kind === "connected" || kind === "lost") update({ linked: kind === "connected" });
+  if (kind === "level") update({ level: event.db });
+  if (kind === "listening") status.note({ listening: event.on });
+  if (kind === "arm") status.note({ arm: event });
+  if (kind === "importing" && state.importing) update({ importing: event });
+  if (["connected", "lost", "state", "device", "hands_free", "changed"].includes(kind)) status.refresh();
+  if (["connected", "changed", "state"].includes(kind)) vocabulary.refresh();
+  if (kind === "changed" && !document.hidden) look();
+  if (!state.status?.hands_free || state.doing) return;
+  if (kind === "found" && !picture.isPaused()) teaching.lightUp(event);
+  if (kind === "asked") tell(event.answer ? `That is ${quoted(event.answer)}` : "I don't know that. Say its name twice.");
+  if (kind === "taught" || kind === "corrected") tell(`Learned ${quoted(event.word)}`);
+  if (kind === "ignored") tell(`Ignored${event.heard ? ` ${quoted({ name: event.heard })}` : ""}: ${event.why}`);
 }
 
-$("stop").onclick = telling(() => post("stop").then(() => tell("The arm is halted.")));
-$("resume").onclick = telling(() => post("arm/resume").then(() => tell("The arm may move again.")));
-$("calibrate").onclick = telling(async () => {
-  tell("Calibrating the mock arm.");
-  tell(`Calibrated to within ${(await post("calibrate")).error_mm} mm.`);
-});
-$("hands-free").onchange = telling(() => post("hands-free", { on: $("hands-free").checked }).finally(refreshStatus));
-document.onkeydown = (event) => {
-  if (event.key === "Escape") $("dialog").open ? $("dialog").close() : $("arm").hidden || $("stop").click();
-};
+// Esc halts an arm that may be moving, wherever the keyboard is. Otherwise it backs out of one thing.
+function escape(event) {
+  if (armMayMove()) return arm.stop();
+  if (event.repeat || event.isComposing) return;
+  if (!$("cancel").hidden) return state.doing.cancel();
+  if (dialog.close() || dismiss() || event.target.matches("[type=search]") || release()) return;
+  if (device("arm").state === "ready" && !event.target.matches("input, select")) arm.stop();
+}
 
-teaching.start();
-vocabulary.start();
-table.start();
+let wishes = 0;
+$("hands-free").onchange = telling(async () => {
+  const [on, own] = [$("hands-free").checked, ++wishes];
+  update({ handsFreeWish: on });
+  try {
+    await post("hands-free", { on });
+    // Two requests may overtake each other, and the microphone must end up off.
+    if (on && !$("hands-free").checked) await post("hands-free", { on: false });
+  } finally {
+    await status.refresh();
+    if (own === wishes) update({ handsFreeWish: null });
+  }
+});
+$("cancel").onclick = () => state.doing?.cancel();
+addEventListener("keydown", (event) => event.key === "Escape" && escape(event), true);
+scene.onChange = () => (overlay.draw(), teaching.draw());
+
+for (const part of [clicks, arm, teaching, vocabulary, view]) part.start();
 follow(heed);

@@ -1,49 +1,47 @@
 // One word from the browser's microphone, as a WAV file.
 
-import { $, pause } from "./dom.js";
+import { pause } from "./dom.js";
+import { update } from "./state.js";
 
 const RATE = 16000;
 const PATIENCE_MS = 6000;
 const QUIET_MS = 700;
 const SPEECH_DB = 15; // above the quietest moment so far
 
-export function showLevel(decibels) {
-  $("listening").hidden = decibels === null;
-  $("level").value = decibels ?? -70;
-}
-
-export async function record() {
+export async function record(signal) {
   const wanted = { audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false } };
   const stream = await navigator.mediaDevices.getUserMedia(wanted).catch((error) => {
-    throw new Error(`the browser gave no microphone (${error.message}); allow it for this page, or use the robot's`);
+    throw new Error(`the browser gave no microphone (${error.message}); allow it for this page, or type the name`);
   });
   const context = new AudioContext();
   const recorder = new MediaRecorder(stream);
   const recorded = new Promise((resolve) => (recorder.ondataavailable = (event) => resolve(event.data)));
   try {
     recorder.start();
-    await untilWordEnds(context, stream);
+    update({ recording: true });
+    await untilWordEnds(context, stream, signal);
     recorder.stop();
     return wav(await new OfflineAudioContext(1, 1, RATE).decodeAudioData(await (await recorded).arrayBuffer()));
   } finally {
-    showLevel(null);
+    update({ recording: false });
     stream.getTracks().forEach((track) => track.stop());
     context.close();
   }
 }
 
-async function untilWordEnds(context, stream) {
+async function untilWordEnds(context, stream, signal) {
   const analyser = context.createMediaStreamSource(stream).connect(context.createAnalyser());
   const samples = new Float32Array(analyser.fftSize);
   const began = performance.now();
   let [room, loudAt] = [0, Infinity];
   while (performance.now() < Math.min(began + PATIENCE_MS, loudAt + QUIET_MS)) {
     await pause(40);
+    signal.throwIfAborted();
     analyser.getFloatTimeDomainData(samples);
     const level = 10 * Math.log10(samples.reduce((sum, sample) => sum + sample ** 2, 0) / samples.length + 1e-10);
     if (level > -99) room = Math.min(room, level); // a microphone may start with zeros
     if (level > Math.max(room + SPEECH_DB, -55)) loudAt = performance.now();
-    showLevel(level);
+    update({ level });
   }
 }
 

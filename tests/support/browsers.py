@@ -1,0 +1,102 @@
+"""Real browsers. SHOWTELL_BROWSER=firefox changes which; SHOWTELL_SCREENSHOTS names a folder for pictures."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import cv2
+from playwright.sync_api import expect, sync_playwright
+
+FIREFOX = os.environ.get("SHOWTELL_BROWSER") == "firefox"
+expect.set_options(timeout=30_000)
+
+
+def film(path, picture):
+    """Makes or changes the file that the fake camera plays. Chromium reads it again for every frame."""
+    height, width = picture.shape[:2]
+    head = f"YUV4MPEG2 W{width} H{height} F10:1 Ip A1:1 C420jpeg\nFRAME\n".encode()
+    path.touch()
+    with path.open("r+b") as file:
+        file.write(head + cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).tobytes())
+    return path
+
+
+@contextmanager
+def launched(microphone=None, camera=None, firefox=FIREFOX):
+    """Chromium's fake devices play these files. Firefox's play a tone and a changing colour."""
+    with sync_playwright() as playwright:
+        if firefox:
+            fake = {"media.navigator.streams.fake": True, "media.navigator.permission.disabled": True}
+            path = shutil.which("firefox-esr") or shutil.which("firefox")
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=fake)
+        else:
+            arguments = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+            arguments += ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+            arguments += [f"--use-file-for-fake-audio-capture={microphone}%noloop"] * bool(microphone)
+            arguments += [f"--use-file-for-fake-video-capture={camera}"] * bool(camera)
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+@contextmanager
+def visiting(browser, link, width=1280, height=860):
+    """A page, which must raise no error and ask for nothing from anywhere else."""
+    context, faults = browser.new_context(viewport={"width": width, "height": height}), []
+    try:
+        page, home = context.new_page(), link.partition("?")[0].removeprefix("http")
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: home in request.url or faults.append(request.url))
+        page.goto(link)
+        expect(page.locator("#state")).not_to_have_text("Connecting")
+        yield page
+        assert faults == []
+    finally:
+        context.close()
+
+
+@contextmanager
+def serving(*arguments):
+    """The link that a real `showtell console` or `showtell laptop` prints."""
+    command = [sys.executable, "-m", "showtell.tools.cli", *map(str, arguments), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.terminate()
+
+
+def keep(page, name):
+    if folder := os.environ.get("SHOWTELL_SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/{name}.png")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True).first
+
+
+def press(page, name):
+    button(page, name).click()
+
+
+def spot(page, at, size=(640, 480)):
+    """Where a pixel of the camera's picture is in the window."""
+    page.locator("#view").scroll_into_view_if_needed()
+    box = page.locator("#view").bounding_box()
+    return box["x"] + at[0] * box["width"] / size[0], box["y"] + at[1] * box["height"] / size[1]
+
+
+def drag(page, box, size=(640, 480)):
+    x, y, width, height = box
+    page.mouse.move(*spot(page, (x, y), size))
+    page.mouse.down()
+    page.mouse.move(*spot(page, (x + width, y + height), size), steps=2)
+    page.mouse.up()
+
+
+def type_name(page, name):
+    page.get_by_label("Name", exact=True).fill(name)
