@@ -18,7 +18,7 @@ test: .venv/dev models
 
 peers: .venv/dev models
 	.ci/apt gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-ugly python3-gi
-	SHOWTELL_PEERS=1 $(BIN)/pytest -q -s tests/peers
+	SHOWTELL_PEERS=1 .ci/ros $(BIN)/pytest -q -s tests/peers
 
 lint: .venv/dev
 	$(BIN)/ruff check

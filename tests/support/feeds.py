@@ -4,7 +4,10 @@ import subprocess
 import sys
 import threading
 import time
+from base64 import b64encode
 from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -74,3 +77,35 @@ def running(daemon, *arguments, env=None):
         finally:
             process.terminate()
     assert "Traceback" not in log.read_text(), log.read_text()
+
+
+@contextmanager
+def phone(password="hunter2"):
+    """MJPEG, as phones' camera apps serve it. It hangs up while its `picture` is None."""
+    camera, login = SimpleNamespace(picture=disc(RED)), "Basic " + b64encode(f"me:{password}".encode()).decode()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            allowed = not password or self.headers["authorization"] == login
+            self.send_response(200 if allowed else 401)
+            self.send_header("www-authenticate", 'Basic realm="phone"')
+            self.send_header("content-type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            with suppress(ConnectionError):
+                while allowed and (picture := camera.picture) is not None:
+                    file = media.jpeg(picture)
+                    head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(file)}\r\n\r\n"
+                    self.wfile.write(head.encode() + file + b"\r\n")
+                    time.sleep(1 / 15)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        camera.host = f"127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield camera
+        finally:
+            camera.picture = None
+            server.shutdown()

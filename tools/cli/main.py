@@ -34,6 +34,7 @@ COMMANDS = {
     },
     "with other programs": {
         "feed": "be the camera: from a phone, an IP camera, a video or a Pi's camera",
+        "ros": "be a ROS 2 node",
     },
     "the arm": {
         "calibrate": "map the camera's picture to the arm's table",

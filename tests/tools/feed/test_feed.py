@@ -1,11 +1,8 @@
-import base64
 import json
 import os
 import sys
 import threading
 import time
-from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import av
@@ -16,40 +13,8 @@ from showtell.learner.errors import Refused
 from showtell.tools.feed.pusher import Pusher, Shot
 from showtell.tools.feed.sources import Backlog, Source
 from support.daemons import showtell
-from support.feeds import BLUE, RED, camera_is, disc, fed_daemon, running, sees
+from support.feeds import BLUE, RED, camera_is, disc, fed_daemon, phone, running, sees
 from support.waiting import wait_until
-
-
-@contextmanager
-def phone():
-    """MJPEG behind a password, as phones' camera apps serve it. It hangs up while its `picture` is None."""
-    camera = SimpleNamespace(picture=disc(RED))
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            allowed = self.headers["authorization"] == "Basic " + base64.b64encode(b"me:hunter2").decode()
-            self.send_response(200 if allowed else 401)
-            self.send_header("www-authenticate", 'Basic realm="phone"')
-            self.send_header("content-type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            with suppress(ConnectionError):
-                while allowed and (picture := camera.picture) is not None:
-                    file = media.jpeg(picture)
-                    head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(file)}\r\n\r\n"
-                    self.wfile.write(head.encode() + file + b"\r\n")
-                    time.sleep(1 / 15)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        camera.host = f"127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield camera
-        finally:
-            camera.picture = None
-            server.shutdown()
 
 
 def film(path, pictures, rotation=0):
