@@ -50,7 +50,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         ("engine:\N{NO-BREAK SPACE}svdd\nthreads: 1", "non-breaking spaces"),
         ("engine:svdd", "space after the colon"),
         ("arm:\n  driver: feetech", "port is not set"),
-        ("camera:\n  driver: usb", 'camera: there is no driver "usb"; choose v4l2, firewire, mock, none, or your own'),
+        ("camera:\n  driver: usb", 'camera: there is no driver "usb"; choose v4l2, firewire, feed, mock, none, or'),
         ("camera:\n  driver: nowhere:Camera", "cannot load the driver.*No module named"),
         ("arm:\n  driver: support.faulty:SpeakerThatFails", "lacks confirm_parked, engage, geometry"),
         ("speaker:\n  driver: support.faulty:SpeakerThatFails", "options.times: Field required"),
