@@ -16,9 +16,13 @@ from showtell.tools.cli.main import main
 from showtell.tools.client import ShowtellError
 from showtell.tools.launch import PrivateDaemon
 
+from . import ROOT
+
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# The fork server preloads before it takes our sys.path.
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT / "tests"), os.environ.get("PYTHONPATH")]))
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["showtell.daemon.service", "pytest"])
+FORKS.set_forkserver_preload(["support.preloaded", "support.daemons"])
 
 
 def private_daemon(state=None, **config):
