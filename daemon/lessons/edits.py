@@ -7,7 +7,7 @@ from ...learner.errors import Refused
 from ...learner.learner import Described
 from ...learner.lexicon import DENIED, PERSON, Change
 from ..runtime import replies
-from . import history
+from . import history, records
 from .snapshots import Snapshots
 from .vocabulary import JOINING, Edit, Vocabulary
 
@@ -95,6 +95,7 @@ def undo(vocabulary: Vocabulary, snapshots: Snapshots, past_purge: bool) -> repl
     described = _returning(vocabulary, step.change)
     with vocabulary.changing("undo") as edit:
         vocabulary.learner.revert(step.change, described)
+        _restore_names(vocabulary, edit)
         history.drop(edit.database, "history", [*purges, step])
         history.push(edit.database, "undone", step.action, step.summary, edit.change.inverse())
     return replies.Changed(action=step.action, summary=step.summary, lessons=sorted(edit.change.entries))
@@ -119,6 +120,15 @@ def next_steps(vocabulary: Vocabulary) -> replies.History:
         steps = history.top(database, "history"), history.top(database, "undone")
     undo, redo = (step and replies.Step(action=step.action, summary=step.summary) for step in steps)
     return replies.History(undo=None if undo and undo.action == history.PURGE else undo, redo=redo)
+
+
+def _restore_names(vocabulary: Vocabulary, edit: Edit) -> None:
+    """A step need not know the names of a word that it brings back, if only a purged lesson had kept that word."""
+    lexicon = vocabulary.learner.lexicon
+    if nameless := [w for w in edit.change.words if w in lexicon and w not in vocabulary.rows and not lexicon.names(w)]:
+        formers = records.read_former_words(edit.database)
+        for word in formers.keys() & nameless:
+            lexicon.call(word, tuple(name for name in formers[word].names if not lexicon.bearers(name)))
 
 
 def _returning(vocabulary: Vocabulary, change: Change) -> dict[int, Described]:

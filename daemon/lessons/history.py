@@ -1,6 +1,7 @@
 """The steps that `undo` walks back, and those that `redo` makes again."""
 
 import json
+import re
 import sqlite3
 from typing import Literal, NamedTuple
 
@@ -8,9 +9,11 @@ from ...learner.lexicon import Change, Entry
 from .schema import Damaged
 
 Stack = Literal["history", "undone"]
+STACKS: tuple[Stack, ...] = ("history", "undone")
 
 DEPTH = 100
 PURGE = "purge"  # a step that holds nothing: it stands where `undo` must not pass unasked
+_OPENING, _CLOSING = re.compile('(?<= )"'), re.compile('"(?=[ ;]|$)')
 
 
 class Step(NamedTuple):
@@ -18,6 +21,12 @@ class Step(NamedTuple):
     action: str
     summary: str
     change: Change
+
+    def quoted(self) -> set[str]:
+        """The names in its summary. A name may hold quotation marks too, so this gives every reading."""
+        starts = [found.end() for found in _OPENING.finditer(self.summary)]
+        ends = [found.start() for found in _CLOSING.finditer(self.summary)]
+        return {self.summary[start:end] for start in starts for end in ends if start < end}
 
 
 def read(database: sqlite3.Connection, stack: Stack, clause: str = "") -> list[Step]:
@@ -31,7 +40,13 @@ def top(database: sqlite3.Connection, stack: Stack) -> Step | None:
 
 
 def every_step(database: sqlite3.Connection) -> list[Step]:
-    return read(database, "history") + read(database, "undone")
+    return [step for stack in STACKS for step in read(database, stack)]
+
+
+def forgotten_from(database: sqlite3.Connection) -> dict[int, int]:
+    """The word that undoing would give each forgotten lesson back to, wherever an undone import had put it since."""
+    latest = {i: pair for step in reversed(read(database, "history")) for i, pair in step.change.entries.items()}
+    return {lesson: before.word for lesson, (before, after) in latest.items() if before and not after}
 
 
 def push(database: sqlite3.Connection, stack: Stack, action: str, summary: str, change: Change) -> None:

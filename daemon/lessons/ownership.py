@@ -3,9 +3,9 @@
 - A lesson owns its picture, mask, recording and features, the name that was typed with it, and what it ruled out. It is
   known by its key, so it is one lesson under every id that it has had.
 - A word owns its names, its counter-examples, and the lessons that were last under it, forgotten or not. A word that is
-  merged into another hands all that on.
+  merged into another hands all that on. What was undone does not count: see `history.forgotten_from`.
 - A name means the words that have it, or had it when they went. A former name is only text, wherever it lingers.
-- A step of history owns nothing. It keeps forgotten lessons on the disk, and quotes names.
+- A step of history owns nothing. It keeps forgotten lessons on the disk, and quotes names, in its summary too.
 
 Where the database and its snapshots disagree, the newest to know a lesson or a word is right.
 """
@@ -24,6 +24,15 @@ from ...learner.lexicon import DENIED, Names
 from . import history, records
 
 
+def spelled(database: sqlite3.Connection) -> set[str]:
+    """Every name in one copy, but for those typed with its lessons. A purge both finds and erases names by this."""
+    words = [*records.read_words(database).values(), *records.read_former_words(database).values()]
+    found = {name for word in words for name in word.names}
+    for step in history.every_step(database):
+        found.update(step.quoted(), *(called for pair in step.change.names.values() for called in pair))
+    return found
+
+
 class Erasure(BaseModel):
     """What one purge takes out of every copy. It is stored until the last is done, so it holds no erased text."""
 
@@ -36,10 +45,12 @@ class Erasure(BaseModel):
     def hides(self, name: str) -> bool:
         return _digest(names.key(name)) in self.digests
 
-    def spares(self, counters: dict[str, int]) -> bool:
+    def spares(self, database: sqlite3.Connection) -> bool:
         """Whether a copy was taken before any of this existed."""
+        counters = records.read_counters(database)
         ids = {"lesson": self.lessons | self.typed, "word": self.words | set(self.renamed)}
-        return all(counters.get(kind, 1) <= number for kind in ids for number in ids[kind])
+        is_older = all(counters.get(kind, 1) <= number for kind in ids for number in ids[kind])
+        return is_older and not any(map(self.hides, spelled(database)))
 
 
 class Holdings:
@@ -47,9 +58,8 @@ class Holdings:
 
     def __init__(self) -> None:
         self.living: dict[int, Names] = {}
-        self._filed: dict[
-            str, bool
-        ] = {}  # the keys that the robot knows now: true of a lesson, not of a counter-example
+        self._filed: dict[str, bool] = {}  # the keys that the robot knows now; false for a counter-example
+        self._spelled: set[str] = set()
         self._ids: dict[str, set[int]] = defaultdict(set)
         self._typed: dict[str, str] = {}
         self._home: dict[str, int] = {}
@@ -66,10 +76,12 @@ class Holdings:
                 self._visited[key].add(abs(word or 0))
                 if name is not None:
                     self._typed[key] = name
+        left = history.forgotten_from(database)
         for lesson, word, by in database.execute("SELECT lesson, word, filed_by FROM entries").fetchall():
             if lesson in keys:
-                self._home.setdefault(keys[lesson], word)
-                self._visited[keys[lesson]].add(word)
+                home = word if by else left.get(lesson, word)
+                self._home.setdefault(keys[lesson], home)
+                self._visited[keys[lesson]].update((word, home))
                 if live and by:
                     self._filed[keys[lesson]] = by != DENIED
         words = {word: records.FormerWord(row.names, None) for word, row in records.read_words(database).items()}
@@ -81,6 +93,7 @@ class Holdings:
         for step in history.every_step(database):
             for word, (before, after) in step.change.names.items():
                 self._ever[word].update(before, after)
+        self._spelled |= spelled(database)
 
     def forgotten(self) -> list[tuple[int, int, str | None]]:
         """Each lesson that only the undo history or a snapshot still holds, with its last word and that word's name."""
@@ -121,8 +134,7 @@ class Holdings:
         own = _keys(name for word in chosen if word in self._last for name in self._last[word].names)
         former = _keys(name for word in words for name in self._ever.get(word, ()))
         texts = (asked - in_use) | (own - owned) | (former - quoted)
-        stored = {*self._typed.values(), *(name for called in self._ever.values() for name in called)}
-        erased = {name for name in stored if names.key(name) in texts}
+        erased = {name for name in {*self._typed.values(), *self._spelled} if names.key(name) in texts}
         retyped = {key for key, name in self._typed.items() if name in erased} - keys
         erasure = Erasure(
             lessons={lesson for key in keys for lesson in self._ids[key]},

@@ -19,7 +19,6 @@ from . import erasing, migrations, recovery, schema
 from .edits import counted
 from .jobs import Jobs
 from .ownership import Erasure, Holdings
-from .records import read_counters
 from .snapshots import Snapshots
 from .store import Store
 
@@ -51,9 +50,8 @@ def purge(jobs: Jobs, name: str | None, word: int | None, lesson: int | None, pr
         what = counted(len(erasure.lessons), "lesson") + f" and {counted(len(texts), 'name')}" * bool(texts)
         if not preview:
             _require_room(store, copies)
-            with store.writing() as database:  # with a note, so that a crash cannot spare a copy
-                erasing.erase(database, erasure, live=True)
-                database.execute("INSERT INTO erasures (erasure) VALUES (?)", (erasure.model_dump_json(),))
+            with store.writing() as database:
+                erasing.begin(database, erasure)
             jobs.catch_up("purge", "")
             in_background(finish, store, snapshots)
     return replies.Purged(
@@ -119,7 +117,7 @@ def _holding(snapshots: Snapshots, erasure: Erasure) -> list[Path]:
     paths = []
     for snapshot in snapshots.all():
         with suppress(sqlite3.DatabaseError, schema.Damaged, Refused), snapshot.open() as database:
-            if erasure.spares(read_counters(database)):
+            if erasure.spares(database):
                 continue
         paths.append(snapshot.path)
     return paths

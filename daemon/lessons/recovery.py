@@ -13,10 +13,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from pydantic import ValidationError
+
 from ...learner import names
 from ...learner.lexicon import DENIED, PERSON, Entry
 from ..runtime import files
-from . import migrations, records, schema
+from . import erasing, migrations, records, schema
+from .ownership import Erasure
 from .snapshots import Snapshot, Snapshots
 from .store import Store
 
@@ -25,6 +28,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 REPORT = "report.txt"
 QUOTED = re.compile(r'(?<=\d \()"(?:[^"\\\n]|\\["\\])*"(?=\))')  # the name of a lost lesson, in a report
+# A table's row in the schema: its type, its name twice, its root page, and its statement.
+_TABLE = re.compile(rb"table([a-z_]+)\1(.{1,4}?)CREATE TABLE \1 ", re.DOTALL)
 
 
 def wrecks(folder: Path) -> list[Path]:
@@ -45,11 +50,12 @@ def recover(store: Store, snapshots: Snapshots, cause: str) -> None:
         store.close()
         try:
             base, passed_over = _start_from_snapshot(snapshots, scratch, store.beat)
-            with closing(schema.connect(scratch, "rw")) as database, closing(_open_wreck(store.path, copy)) as wreck:
+            with closing(schema.connect(scratch, "rw")) as database:
                 migrations.upgrade(database, scratch)
-                database.execute("BEGIN")
-                outcome = _Salvage(wreck, database, store).run()
-                database.execute("COMMIT")
+                with closing(_open_wreck(store.path, copy, database)) as wreck:
+                    database.execute("BEGIN")
+                    outcome = _Salvage(wreck, database, store).run()
+                    database.execute("COMMIT")
             files.make_folder(kept)
             start = f"snapshot {base.name}" if base else "nothing, as there was no sound snapshot"
             report = (
@@ -87,9 +93,23 @@ def _start_from_snapshot(snapshots: Snapshots, scratch: Path, beat: Callable[[],
     return None, damaged
 
 
-def _open_wreck(path: Path, copy: Path) -> sqlite3.Connection:
-    """Open a copy that has a sound first page. It says only where the first format's tables are, which is fixed."""
+def _open_wreck(path: Path, copy: Path, sound: sqlite3.Connection) -> sqlite3.Connection:
+    """Open a copy that has a new first page, which is the page that says where the tables are.
+
+    The first format's tables are always in the same place. Later ones are sought in what is left of the old page.
+    """
     schema.create_first(copy)
+    roots: dict[str, int] = {}
+    with suppress(FileNotFoundError), path.open("rb") as file:  # the store is closed, so this drops no lock
+        roots = {name.decode(): int.from_bytes(root) for name, root in _TABLE.findall(file.read(schema.PAGE_SIZE))}
+    with closing(schema.connect(copy, "rw")) as new:
+        fixed = {name for (name,) in new.execute("SELECT name FROM sqlite_master")}
+        new.execute("PRAGMA writable_schema = ON")
+        for name, statement in sound.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'"):
+            if name in roots and name not in fixed:
+                new.execute(
+                    "INSERT INTO sqlite_master VALUES ('table', ?, ?, ?, ?)", (name, name, roots[name], statement)
+                )
     blank = copy.read_bytes()
     first = bytearray(blank[: schema.PAGE_SIZE])
     first[28:32] = bytes(4)  # "take the size from the file"
@@ -126,6 +146,9 @@ class _Salvage:
         # A blank first page over a missing file reads as a database at revision 0, which is no witness.
         index = _attempt(self._index) if last.get("revision", 0) >= max(1, counters["revision"]) else None
         outcome = self._follow(*index) if index else self._add_later(counters.get("lesson", 1))
+        if not self._save_rejections() and self._saved:
+            outcome += " What their corrections ruled out could not be read."
+        self._save_purging()
         records.mend_words(self._database)
         for stale in ("history", "undone", "entries WHERE filed_by IS NULL"):
             self._database.execute(f"DELETE FROM {stale}")
@@ -176,6 +199,22 @@ class _Salvage:
                 records.write_word(self._database, word, words[word])
             records.write_entry(self._database, lesson, Entry(word, PERSON))
         return f"Lost: up to {unread} lessons taught after it, and any renaming, merging or forgetting done after it."
+
+    def _save_rejections(self) -> bool:
+        rejections = _attempt(lambda: records.read_rejections(self._wreck))
+        for lesson, word in (rejections or {}).items():
+            if isinstance(word, int) and records.has_lesson(self._database, lesson):
+                records.write_rejection(self._database, lesson, word)
+        return rejections is not None
+
+    def _save_purging(self) -> None:
+        """What a later purge must know, and any purge that had yet to reach the snapshot."""
+        for word, former in (_attempt(lambda: records.read_former_words(self._wreck)) or {}).items():
+            if isinstance(former.heir, int | None):
+                records.write_former_word(self._database, word, former)
+        for (text,) in _attempt(lambda: self._wreck.execute("SELECT erasure FROM erasures").fetchall()) or []:
+            with suppress(ValidationError):
+                erasing.begin(self._database, Erasure.model_validate_json(text))
 
     def _save(self, lesson: int) -> bool:
         self._store.beat()

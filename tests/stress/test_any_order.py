@@ -55,6 +55,7 @@ class Machine(RuleBasedStateMachine):
         self.robot, self.model, self.seeds = self.daemon.client, Model(), itertools.count()
         self.past, self.future = [], []  # None in the past is what lies behind a purge
         self.traces, self.purged, self.saved, self.exported = {}, set(), [], None
+        self.nameless = set()  # words whose only name was purged from the snapshot that they came back from
 
     def teardown(self):
         log = self.daemon.log()
@@ -205,6 +206,11 @@ class Machine(RuleBasedStateMachine):
         if self.robot.import_(self.daemon.folder / "export.zip")["lessons"]:
             self.change()
             self.model = self.observed()
+            here = self.model.homes | self.model.denied
+            self.model.forgotten = {lesson: word for lesson, word in before.forgotten.items() if lesson not in here}
+            self.model.former = dict(before.former)
+            if not all(there.names.values()):
+                self.nameless |= {word for word, called in self.model.names.items() if not called}
         assert self.model.homes.items() >= before.homes.items() and self.model.denied.items() >= before.denied.items()
         assert set(self.model.homes) == set(before.homes) | set(there.homes)
         for lesson in set(there.homes) - set(before.homes):
@@ -223,6 +229,7 @@ class Machine(RuleBasedStateMachine):
         snapshot, model, self.past, self.future = self.saved[pick % len(self.saved)]
         self.saved.append((self.robot.restore(snapshot)["previous"], *now))
         self.model = copy.deepcopy(model) or self.observed()
+        self.nameless |= {word for word, called in self.model.names.items() if not called}
 
     @rule(kill=st.booleans())
     def restart(self, kill):
@@ -233,6 +240,9 @@ class Machine(RuleBasedStateMachine):
     def agrees_and_holds_nothing_that_was_purged(self):
         self.past, self.future = copy.deepcopy((self.past, self.future))
         assert self.observed() == self.model and self.robot.status()["notices"] == []
+        called = [name for each in self.model.names.values() for name in each]
+        assert len(called) == len(set(called))
+        assert {word for word, each in self.model.names.items() if not each} <= self.nameless
         stored = on_disk(self.daemon).lower() if self.purged else b""
         assert [trace for trace in self.purged if trace.lower() in stored] == []
 

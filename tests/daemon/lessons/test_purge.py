@@ -94,3 +94,58 @@ def test_a_purge_that_another_reader_holds_up_says_so_and_is_finished_at_the_nex
         plain.kill()
     plain.start()
     assert robot.status()["notices"] == [] and trace not in on_disk(plain) and b"secret-x" not in on_disk(plain)
+
+
+@pytest.mark.parametrize("secret", ["secret-x", 'secret "x" ; to "'])
+def test_a_name_that_only_a_summary_still_quotes_is_found_and_erased(robot, plain, secret):
+    lesson = teach(robot, "first", 1)
+    robot.rename("first", secret)
+    robot.move(lesson, secret)
+    robot.rename(secret, "last")
+    with closing(sqlite3.connect(plain.state / "lessons.db")) as database, database:
+        database.execute("DELETE FROM history WHERE action = 'rename'")  # as an earlier purge may have
+    robot.snapshot()
+    assert robot.forget(secret, purge=True)["names"] == [secret] and b"secret" not in on_disk(plain)
+    assert robot.undo(past_purge=True)["summary"] == f"settled lesson {lesson} under a purged name"
+
+
+def test_undoing_an_import_gives_a_forgotten_lesson_back_to_the_word_that_it_was_forgotten_from(robot, tmp_path):
+    lesson = teach(robot, "cup", 1)
+    robot.export(tmp_path / "lessons.zip")
+    robot.move(lesson, "fork")
+    robot.forget("fork")
+    robot.import_(tmp_path / "lessons.zip")
+    robot.undo()
+    assert [robot.forget(name, purge=True, preview=True)["lessons"] for name in ("cup", "fork")] == [[], [lesson]]
+
+
+def undo_all(robot):
+    """The names after each step back."""
+    seen = []
+    with refused("nothing_to_undo"):
+        while True:
+            robot.undo(past_purge=True)
+            seen.append(names(robot))
+    return seen
+
+
+def test_undoing_past_a_purge_never_gives_two_words_one_name(robot):
+    teach(robot, "cup", 1)
+    robot.forget("cup")
+    teach(robot, "secret", 2)
+    robot.rename("secret", "cup")
+    robot.forget("secret", purge=True)
+    assert undo_all(robot) == [["cup"]]
+
+
+def test_undoing_past_a_purge_never_leaves_a_word_without_its_name(robot):
+    first, second = teach(robot, "cup", 1), teach(robot, "cup", 2)
+    robot.forget(lesson=first)
+    teach(robot, "cup", 3)
+    robot.forget(lesson=second, purge=True)
+    assert undo_all(robot) == [["bystander"], ["bystander", "cup"], ["bystander"], []]
+
+    teach(robot, "cup", 4)
+    robot.move(teach(robot, "secret", 5), "cup")
+    robot.forget("secret", purge=True)
+    assert [None] not in undo_all(robot) and names(robot) == ["cup"]
