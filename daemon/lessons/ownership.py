@@ -26,8 +26,8 @@ from . import history, records
 
 def spelled(database: sqlite3.Connection) -> set[str]:
     """Every name in one copy, but for those typed with its lessons. A purge both finds and erases names by this."""
-    words = [*records.read_words(database).values(), *records.read_former_words(database).values()]
-    found = {name for word in words for name in word.names}
+    found = {name for word in records.read_words(database).values() for name in word.names}
+    found.update(name for former in records.read_former_words(database).values() for name in former.names)
     for step in history.every_step(database):
         found.update(step.quoted(), *(called for pair in step.change.names.values() for called in pair))
     return found
