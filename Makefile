@@ -41,8 +41,9 @@ vm-test: .venv/dev
 	.ci/apt debootstrap e2fsprogs qemu-system-x86
 	PYTHONPATH=tests $(BIN)/python -m vm $(or $(VM),/var/tmp/showtell-vm)
 
+# SHARE=0.1 runs a tenth of each trial.
 stress: .venv/dev models
-	SHOWTELL_STRESS=1 $(BIN)/pytest -q -s --timeout 0 tests/stress
+	SHOWTELL_STRESS=$(or $(SHARE),1) $(BIN)/pytest -q -s --timeout 0 tests/stress
 
 models: .venv/core
 	$(BIN)/showtell models

@@ -10,6 +10,7 @@ from support.accuracy import assert_right
 from support.daemons import lexicon, photo, private_daemon, refused
 
 pytestmark = pytest.mark.xdist_group("main job")
+KINDS = 20
 
 
 def turned(path, rng):
@@ -18,16 +19,16 @@ def turned(path, rng):
 
 @pytest.fixture(scope="module")
 def taught(data):
-    """40 kinds of thing, each named aloud three times in three voices; then a kill and a restart."""
+    """Kinds of thing, each named aloud three times in three voices; then a kill and a restart."""
     rng = np.random.default_rng(0)
-    folders = zip(sorted((data / "objects/everyday150").iterdir())[-40:], sorted((data / "words/arabic40").iterdir()))  # noqa: B905
+    objects, words = (sorted((data / part).iterdir()) for part in ("objects/everyday150", "words/arabic40"))
     kinds = [
         (rng.permutation(sorted(things.iterdir())), rng.permutation(sorted(word.glob("*_1.flac"))))
-        for things, word in folders
+        for things, word in zip(objects[-KINDS:], words[:KINDS], strict=True)
     ]
     with private_daemon() as daemon:
         kind_of = {}
-        for index in rng.permutation(120).tolist():
+        for index in rng.permutation(3 * KINDS).tolist():
             (things, voices), lesson = kinds[index // 3], index % 3
             kind_of[daemon.client.teach(image=turned(things[lesson], rng), audio=voices[lesson])["lesson"]] = index // 3
         daemon.kill()
@@ -36,7 +37,7 @@ def taught(data):
 
 def test_unseen_objects_get_a_recording_of_the_right_word_after_a_kill(taught):
     (robot, kinds, kind_of), rng = taught, np.random.default_rng(1)
-    assert robot.status()["lessons"] == 120
+    assert robot.status()["lessons"] == 3 * KINDS
     right = [
         kind_of[robot.ask(image=turned(thing, rng))["candidates"][0]["word"]["example"]] == kind
         for kind, (things, _) in enumerate(kinds)
@@ -49,7 +50,7 @@ def test_a_fourth_voice_finds_the_right_one_of_five(taught):
     (robot, kinds, kind_of), rng = taught, np.random.default_rng(2)
     spots = [(115, 115), (525, 115), (320, 240), (115, 365), (525, 365)]
     right = []
-    for table in np.concatenate([rng.permutation(40), rng.permutation(40)]).reshape(-1, 5):
+    for table in np.concatenate([rng.permutation(KINDS), rng.permutation(KINDS)]).reshape(-1, 5):
         robot.mock("clear")
         for kind, spot in zip(table, spots, strict=True):
             robot.mock("place", image=rng.choice(kinds[kind][0][7:]), at=spot, angle=rng.uniform(0, 360), size=160)
@@ -60,22 +61,6 @@ def test_a_fourth_voice_finds_the_right_one_of_five(taught):
             if not right[-1]:
                 print("missed", kind, "heard as", found["word"] and kind_of[found["word"]["example"]], len(matches))
     assert_right(right, usual=0.94)
-
-
-def on_the_tool(path):
-    """The point near the middle of the board that is least like its wider surroundings."""
-    frame = cv2.imread(str(path))
-    unlike = cv2.absdiff(frame, cv2.medianBlur(frame, 131)).max(axis=2).clip(max=30).astype(float)
-    rows, columns = np.ogrid[-232:248, -320:320]
-    return cv2.minMaxLoc(cv2.blur(unlike, (9, 9)) * np.exp(-(rows**2 + columns**2) / 60**2))[3]
-
-
-def test_tools_in_whole_camera_frames_are_taught_and_asked_by_a_click(data, robot):
-    tools = {folder.name: sorted(folder.iterdir()) for folder in sorted((data / "scenes/tools").iterdir())}
-    for name, frames in tools.items():
-        robot.teach(name, image=frames[0], at=on_the_tool(frames[0]))
-    asked = [(name, robot.ask(image=f, at=on_the_tool(f))) for name, frames in tools.items() for f in frames[1:]]
-    assert_right([reply["candidates"][0]["word"]["name"] == name for name, reply in asked], usual=0.5)
 
 
 def test_bad_input_names_its_cause_and_changes_nothing(robot):

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager, suppress
 from functools import cache
 
@@ -21,6 +22,9 @@ from . import ROOT
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # The fork server preloads before it takes our sys.path.
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT / "tests"), os.environ.get("PYTHONPATH")]))
+if "SHOWTELL_TEST_OUTPUTS" not in os.environ:  # see `preloaded`; other processes of this run inherit it
+    _outputs = tempfile.TemporaryDirectory(prefix="showtell-outputs-", ignore_cleanup_errors=True)
+    os.environ["SHOWTELL_TEST_OUTPUTS"] = _outputs.name
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["support.preloaded", "support.daemons"])
 

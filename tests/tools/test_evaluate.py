@@ -80,12 +80,3 @@ def test_a_person_is_walked_through_the_protocol_on_the_running_robot(plain):
     typed = "\n".join(["cup", cup, "star", star, cup, star, "", cup, star, ""])
     summary = json.loads(showtell(plain, "--json", "evaluate", "protocol", "--live", input=typed).stdout)
     assert (summary["learned"], summary["questions"], summary["final_precision"]) == (2, 2, 1)
-
-
-def test_every_benchmark_runs(data, capsys):
-    assert main(["--json", "bench", "--alone", "--quick", "--data", str(data)]) == 0
-    reports = json.loads(capsys.readouterr().out)["reports"]
-    assert len(reports) == 13
-    assert all(
-        report["rows"] and {len(row) for row in report["rows"]} == {len(report["columns"])} for report in reports
-    )

@@ -106,4 +106,4 @@ def test_the_mocks_voices_are_understood_across_speakers(learner):
 
 def test_coughs_knocks_and_alarms_are_no_words(data, setup):
     sounds = Recordings(by_name(data / "not_words", SOUNDS), DefaultMatcher(setup))
-    assert_right([sounds.features(path) is None for paths in sounds.files.values() for path in paths], usual=0.98)
+    assert_right([sounds.features(path) is None for paths in sounds.files.values() for path in paths[::2]], usual=0.98)

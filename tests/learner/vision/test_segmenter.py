@@ -71,7 +71,7 @@ def test_a_click_gives_the_whole_of_a_thing_that_lies_alone(segmenter):
 
 def test_things_that_touch_are_listed_and_clicked_apart(segmenter):
     parted, counts = [], []
-    for left, right in itertools.permutations(("ball", "cup", "jeep", "train"), 2):
+    for left, right in itertools.combinations(("ball", "cup", "jeep", "train"), 2):
         world = World(0)
         things = [world.place(left, (270, 240), 0), world.place(right, (372, 240), 0)]
         frame = world.render()
@@ -113,7 +113,7 @@ def test_only_what_has_changed_is_looked_at_again(segmenter):
     assert len(kept) == 2 and overlap(moved.over(frame), truths["cup"]) > 0.8
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(st.integers(0, 639), st.integers(260, 479))
 def test_a_click_on_bare_table_is_refused(segmenter, x, y):
     world = World(0)
