@@ -36,6 +36,7 @@ from .skills.follow import Following
 from .skills.hands_free import HandsFree
 from .skills.hear import Hearing
 from .skills.look import Looking
+from .skills.measure_joints import JointMeasuring
 from .skills.progress import Progress
 from .skills.questions import Questions
 from .skills.reload import Reloader
@@ -67,7 +68,7 @@ class App:
         tracker = Tracker(store, table, first.question_minutes)
         selector = Selector(jobs, views, tracker)
         control = self.arm = ArmControl(first.arm, world, store, published)
-        tracker.measure = Measurer(control, views).measure
+        tracker.measure = Measurer(control.calibrations, views).measure
         requests = ArmRequests(control, views)
         watcher = SceneWatcher(jobs, views, tracker, lambda: control.busy)
         duplex = HalfDuplex()
@@ -101,7 +102,7 @@ class App:
             status.routes(self.reporter, partial(check_up, config, devices, duplex, control, loader)),
             backups.routes(jobs, published),
             events.routes(published, following, closing, hands_free, config),
-            arm.routes(requests, fetching, Calibrating(control, views, looking)),
+            arm.routes(requests, fetching, Calibrating(control, views, looking), JointMeasuring(control)),
             words.routes(jobs),
             review.routes(Progress(jobs, tracker, Reviewer(jobs))),
             mock.routes(world, views, config),

@@ -7,10 +7,13 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from ..arm.calibration import Calibration, Pair
-from ..arm.replies import ArmState, Begun, Calibrated, Marked, Moved, Shown
+from ..arm.replies import ArmState, Begun, Calibrated, JointsMeasured, Marked, Moved, Poses, Shown
 from ..arm.requests import ArmRequests
+from ..arm.sheet import RULER_MM
+from ..arm.zeros import POSES
 from ..skills.calibrate import SPOTS, Calibrating
 from ..skills.fetch import Fetching
+from ..skills.measure_joints import JointMeasuring
 from .bodies import Body, Id, Position, TheCaller, WithNaming, point
 
 
@@ -31,6 +34,14 @@ class Calibrate(Body):
     points: Annotated[list[Pair], Field(max_length=200)] | None = None
 
 
+class Sheet(Body):
+    ruler_mm: Annotated[float, Field(ge=50, le=1000, description="How long the sheet's line came out")] = RULER_MM
+
+
+class Pose(Body):
+    pose: Annotated[int, Field(ge=0, lt=len(POSES), strict=True)]
+
+
 class Show(Body):
     spot: Annotated[int, Field(ge=0, lt=SPOTS, strict=True)]
 
@@ -39,7 +50,7 @@ class Mark(Body):
     at: Position | None = None
 
 
-def routes(arm: ArmRequests, fetching: Fetching, calibrating: Calibrating) -> APIRouter:
+def routes(arm: ArmRequests, fetching: Fetching, calibrating: Calibrating, joints: JointMeasuring) -> APIRouter:
     router = APIRouter(prefix="/v1")
 
     @router.post("/point")
@@ -81,23 +92,43 @@ def routes(arm: ArmRequests, fetching: Fetching, calibrating: Calibrating) -> AP
         """From points measured by other means; with none, the mock arm goes through the steps below by itself."""
         if body.points is not None:
             return _calibrated(calibrating.finish(body.points))
-        with arm.session(caller) as session:
+        with arm.session(caller, calibrating=True) as session:
             return _calibrated(calibrating.rehearse(session))
+
+    @router.post("/calibrate/sheet")
+    def sheet(body: Sheet) -> Calibrated:
+        """Finds the printed sheet on the table. It needs no arm, and gives an arm no leave to move."""
+        return _calibrated(calibrating.from_sheet(body.ruler_mm))
+
+    @router.get("/calibrate/poses")
+    def poses() -> Poses:
+        return Poses(poses=list(POSES))
+
+    @router.post("/calibrate/pose")
+    def pose(body: Pose) -> ArmState:
+        """The released arm is now held in this pose."""
+        joints.record(body.pose)
+        return arm.control.report()
+
+    @router.post("/calibrate/joints")
+    def measure_joints(body: Body) -> JointsMeasured:
+        zeros = joints.finish()
+        return JointsMeasured(zeros_deg=zeros.by_name, error_mm=round(zeros.error_mm, 2))
 
     @router.post("/calibrate/start")
     def start(body: Body, caller: TheCaller) -> Begun:
-        with arm.session(caller) as session:
+        with arm.session(caller, calibrating=True) as session:
             calibrating.start(session)
         return Begun(spots=SPOTS)
 
     @router.post("/calibrate/show")
     def show(body: Show, caller: TheCaller) -> Shown:
-        with arm.session(caller) as session:
+        with arm.session(caller, calibrating=True) as session:
             return Shown(mm=calibrating.show(session, body.spot))
 
     @router.post("/calibrate/mark")
     def mark(body: Mark, caller: TheCaller) -> Marked:
-        with arm.session(caller) as session:
+        with arm.session(caller, calibrating=True) as session:
             return Marked(at=calibrating.mark(session, body.at))
 
     @router.post("/calibrate/finish")

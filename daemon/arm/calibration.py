@@ -17,16 +17,19 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from ...learner.errors import Refused
-from ...learner.percepts import Box, Picture, Point
+from ...learner.percepts import Box, Picture, Point, Sighting
 from ..perception.views import View
 from ..runtime.files import write_durably
-from . import landmarks
+from . import foreign, landmarks
+from .viewpoint import Silhouette, Viewpoint, is_mirrored
+from .zeros import Zeros
 
 log = logging.getLogger(__name__)
 
 FEWEST_POINTS = 6
 NARROWEST_MM = 15  # the least spread of the points across their main direction, as a standard deviation
 BEYOND_MM = 80  # how far outside the points the mapping is still trusted
+BEYOND_SHEET_MM = 250  # the same for a printed sheet, whose corners are found far more exactly
 AGAIN = "run `showtell calibrate` again"
 
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
@@ -50,6 +53,7 @@ class CalibrationRun:
     landmarks: list[Point]
     shown: int | None = None
     pairs: dict[int, Pair] = field(default_factory=dict)
+    silhouettes: dict[int, Silhouette] = field(default_factory=dict)
     used_at: float = field(default_factory=time.monotonic)
 
 
@@ -69,16 +73,26 @@ class Calibration(BaseModel):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     points: list[Pair] = Field(min_length=FEWEST_POINTS)
-    arm: str
+    arm: str  # empty for a printed sheet
     camera: str
     size: tuple[int, int]  # of the frames
     landmarks: list[Point]
     view: bytes  # PNG
     made_at: float = 0  # in Unix seconds
+    zeros: Zeros | None = None
+    fitted_viewpoint: Viewpoint | None = None
+    bare: bytes | None = None  # a small PNG of the table with nothing on it
 
     @classmethod
     def fit(
-        cls, points: list[Pair], arm: str, camera: str, view: View, marks: list[Point], max_error_mm: float
+        cls,
+        points: list[Pair],
+        arm: str,
+        camera: str,
+        view: View,
+        marks: list[Point],
+        max_error_mm: float,
+        movable: Sequence[Box] = (),
     ) -> Calibration:
         if len(points) < FEWEST_POINTS:
             raise Refused("poor_fit", f"a calibration needs {FEWEST_POINTS} points, and this has {len(points)}")
@@ -87,13 +101,15 @@ class Calibration(BaseModel):
             raise Refused("outside_picture", f"a point is outside the picture, which is {width} by {height} pixels")
         png = cv2.imencode(".png", landmarks.reference(view.picture))[1].tobytes()
         made = cls(points=points, arm=arm, camera=camera, size=(width, height), landmarks=marks, view=png)
-        made.made_at = view.time or 0
+        made.made_at, made.bare = view.time or 0, cv2.imencode(".png", _bare(view, movable))[1].tobytes()
         if made.error_mm > max_error_mm:
             worst = int(made._misses.argmax()) + 1
+            cure = f"{AGAIN}, measuring the joints anew, and with the marker right under the fingertips"
+            cure = cure if arm else "lay the sheet flat, and try again"
             raise Refused(
                 "poor_fit",
                 f"the fit is off by {made.error_mm:.1f} mm, most of all at point {worst}, and {max_error_mm:g} mm is "
-                f"the most allowed; check the arm's joint zeros, and {AGAIN} with the marker right under the fingertip",
+                f"the most allowed; {cure}",
             )
         return made
 
@@ -128,6 +144,33 @@ class Calibration(BaseModel):
         """The root mean square miss, allowing for the four points' worth of freedom that the fit has."""
         return math.sqrt(float((self._misses**2).sum()) / (len(self.points) - 4))
 
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return self.fitted_viewpoint or self.locate_camera()
+
+    def locate_camera(self, silhouettes: Sequence[Silhouette] = ()) -> Viewpoint:
+        self.fitted_viewpoint = Viewpoint.fit(*self._arrays, self.size, silhouettes)
+        return self.fitted_viewpoint
+
+    @property
+    def is_mirrored(self) -> bool:
+        return is_mirrored(*self._arrays)
+
+    def not_table(self, view: View, empty: Picture | None) -> Sighting | None:
+        """All in view that is not seen to be bare table. `empty` is the recorded table, if there is one."""
+        now = foreign.small(view.picture)
+        if empty is not None:
+            bare = foreign.small(empty)
+        elif self.bare:
+            bare = cv2.imdecode(np.frombuffer(self.bare, np.uint8), cv2.IMREAD_COLOR)
+        else:
+            bare = np.full_like(now, np.median(now, axis=(0, 1)))
+        found = foreign.foreign(bare, now)
+        return Sighting(now, found, scale=self.size[0] / foreign.WIDTH) if found.any() else None
+
+    def drop(self, drop_mm: tuple[float, float] | None) -> NDArray[np.float64]:
+        return np.array(drop_mm or self.points[0].mm)
+
     def to_mm(self, pixels: ArrayLike) -> NDArray[np.float64]:
         return _mapped(pixels, self.matrix)
 
@@ -136,7 +179,7 @@ class Calibration(BaseModel):
 
     def covers(self, mm: ArrayLike) -> bool:
         hull = cv2.convexHull(self._arrays[1].astype(np.float32))
-        return cv2.pointPolygonTest(hull, np.asarray(mm).tolist(), True) > -BEYOND_MM
+        return cv2.pointPolygonTest(hull, np.asarray(mm).tolist(), True) > -(BEYOND_MM if self.arm else BEYOND_SHEET_MM)
 
     def verify(self, camera: str, view: View) -> None:
         if camera != self.camera or view.size != self.size:
@@ -165,6 +208,15 @@ class Calibration(BaseModel):
     def _misses(self) -> NDArray[np.float64]:
         at, mm = self._arrays
         return np.linalg.norm(self.to_mm(at) - mm, axis=1)
+
+
+def _bare(view: View, movable: Sequence[Box]) -> Picture:
+    """The things that lay on the table are painted over with what was around them."""
+    picture = foreign.small(view.picture)
+    covered = np.zeros(picture.shape[:2], np.uint8)
+    for x, y, width, height in np.rint(np.reshape(movable, (-1, 4)) * foreign.WIDTH / view.size[0]).astype(int):
+        covered[max(0, y - 2) : y + height + 2, max(0, x - 2) : x + width + 2] = 1
+    return cv2.inpaint(picture, covered, 3, cv2.INPAINT_TELEA)
 
 
 def _mapped(points: ArrayLike, matrix: NDArray[np.floating]) -> NDArray[np.float64]:

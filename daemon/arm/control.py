@@ -15,7 +15,8 @@ from ...hal.mock import World
 from ...learner.errors import Refused
 from ..lessons.store import Store
 from ..runtime.events import Events
-from .calibration import AGAIN, Calibration, CalibrationRun
+from .calibration import CalibrationRun
+from .calibrations import Calibrations
 from .latch import Latch
 from .replies import ArmState
 from .turns import Turns
@@ -28,13 +29,12 @@ HOLD_WAIT_S = 1.0  # for a move to end once it has been told to; only a silent b
 
 class ArmControl:
     def __init__(self, settings: ArmSettings, world: World, store: Store, events: Events) -> None:
-        self.settings, self._store, self._events = settings, store, events
+        self.settings, self._events = settings, events
         self.link = arm_link(settings, world)
         self.link.on_change = lambda state: events.publish("device", device="arm", **vars(state))
         self.latch = Latch.load(store.folder / "arm.json")
         self.calibration_run: CalibrationRun | None = None
-        self._calibration_file = store.folder / "calibration.json"
-        self._calibration = Calibration.load(self._calibration_file)
+        self.calibrations = Calibrations(settings, store)
         self.turns = Turns()
         self.streaming = threading.Lock()
         self._brake = ThreadPoolExecutor(1, "brake")  # a halt queues behind nothing but other halts
@@ -65,21 +65,17 @@ class ArmControl:
         """Whether the arm, or a calibration's marker, may be in the camera's view."""
         return bool(self.turns) or self.calibrating
 
-    @property
-    def newest_calibration(self) -> Calibration | None:
-        calibration = self._calibration
-        return calibration if calibration and calibration.arm == self.settings.identity else None
-
     def status(self) -> dict[str, Any]:
         return self.report().model_dump()
 
     def report(self) -> ArmState:
-        calibration, arm = self._calibration, self.link.device
-        if calibration and calibration.arm != self.settings.identity:
-            calibration = None
+        calibration, arm = self.calibrations.of_arm, self.link.device
+        zeros = self.calibrations.zeros(arm) if arm and self.state.state == "ready" else None
         return ArmState(
             calibrated=calibration is not None,
             error_mm=calibration and round(calibration.error_mm, 2),
+            zeros_deg=zeros.by_name if zeros else None,
+            drop=tuple(calibration.to_pixels(calibration.drop(self.settings.drop_mm)).round()) if calibration else None,
             calibrating=self.calibrating,
             halted=self.latch.halted is not None,
             why=self.latch.halted,
@@ -120,18 +116,6 @@ class ArmControl:
         self.latch.carrying = False
         self.latch.save()
         self.announce()
-
-    def require_calibration(self) -> Calibration:
-        if self._calibration is None:
-            raise Refused("not_calibrated", "the arm does not move until it is calibrated; run `showtell calibrate`")
-        if self._calibration.arm != self.settings.identity:
-            raise Refused("not_calibrated", f"the arm's settings have changed since it was calibrated; {AGAIN}")
-        return self._calibration
-
-    def adopt(self, calibration: Calibration) -> None:
-        with self._store.unwritable():
-            calibration.save(self._calibration_file)
-        self._calibration = calibration
 
     def require_located(self) -> None:
         if not self.link.require().located:

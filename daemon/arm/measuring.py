@@ -17,22 +17,22 @@ from ..perception.tracker import Seen
 from ..perception.views import View, Views, cut_off
 from ..runtime import replies
 from .calibration import Calibration
-from .control import ArmControl
+from .calibrations import Calibrations
 from .overhead import RADIUS_MM, Overhead, middle
 
 ANY_JAWS = Jaws(widest=150, room=20, breadth=14)  # the reader knows its own gripper, and is told the width
 
 
 class Measurer:
-    def __init__(self, control: ArmControl, views: Views) -> None:
-        self._control, self._views = control, views
+    def __init__(self, calibrations: Calibrations, views: Views) -> None:
+        self._calibrations, self._views = calibrations, views
         self._lock = threading.Lock()
         self._known: WeakKeyDictionary[Seen, tuple[object, replies.OnTable | None]] = WeakKeyDictionary()
         self._verified: tuple[float, float] | None = None
 
     def measure(self, seen: Seen, latest: View, scene: Sequence[Seen]) -> replies.OnTable | None:
         """None wherever the answer could be wrong."""
-        calibration = self._control.newest_calibration
+        calibration = self._calibrations.newest
         if calibration is None or seen.time is None or seen.time < calibration.made_at:
             return None
         others = [other for other in scene if other.id != seen.id]
@@ -48,11 +48,11 @@ class Measurer:
 
 
 def on_table(calibration: Calibration, sighting: Sighting, others: Sequence[Sighting]) -> replies.OnTable | None:
-    """Of its outline, as if that lay flat on the table."""
+    """Of its outline, as if that lay flat on the table. The grasp allows for its height, as the arm's own does."""
     here = Overhead(calibration, calibration.to_mm(middle(sighting)))
     if cut_off(sighting, calibration.size) or not calibration.covers(here.around):
         return None
-    thing = here.mask([sighting])
+    thing = here.outline(sighting)
     spots = np.argwhere(thing)[:, ::-1].astype(np.float32)
     if not spots.size or np.abs(spots - RADIUS_MM).max() == RADIUS_MM:
         return None
@@ -60,7 +60,7 @@ def on_table(calibration: Calibration, sighting: Sighting, others: Sequence[Sigh
     x, y = here.to_mm(spots.mean(axis=0)).round(1)
     grasp = None
     with suppress(Refused):
-        best = grasps(thing, ANY_JAWS, here.neighbours(thing, others))[0]
+        best = grasps(here.footprint(thing), ANY_JAWS, here.neighbours(thing, others))[0]
         at = here.to_mm(best.centre).round(1)
         grasp = replies.Grasp(x_mm=at[0], y_mm=at[1], width_mm=best.width, angle_deg=_folded(math.degrees(best.angle)))
     return replies.OnTable(

@@ -7,10 +7,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ...learner.percepts import Mask, Sighting
+from ...hal.arm.tolerances import TALL_MM
+from ...learner.percepts import Box, Mask, Sighting
 from .calibration import Calibration
 
 RADIUS_MM = 200
+CRUMBS = 0.1  # of an outline; thin parts that make up more are its own
 SLIVER_MM = 5  # by which two outlines of one thing may differ
 
 
@@ -19,6 +21,11 @@ def middle(sighting: Sighting) -> tuple[float, float]:
     rows, columns = np.nonzero(sighting.mask)
     x, y = (np.array([columns.mean(), rows.mean()]) + sighting.origin) * sighting.scale
     return (float(x), float(y)) if sighting.covers((round(x), round(y))) else sighting.centre
+
+
+def thickness(mask: Mask) -> float:
+    """The diameter of the largest disc that fits in it."""
+    return 2 * float(cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 3).max())
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +42,34 @@ class Overhead:
         covered = np.zeros((size, size), bool)
         for sighting in sightings:
             to_frame = np.diag([sighting.scale, sighting.scale, 1])
-            to_frame[:2, 2] = np.multiply(sighting.origin, sighting.scale)
+            to_frame[:2, 2] = np.add(sighting.origin, 0.5) * sighting.scale - 0.5
             matrix = shift @ self.calibration.matrix @ to_frame
             covered |= cv2.warpPerspective(sighting.mask.view(np.uint8) * 255, matrix, (size, size)) > 127
         return covered
+
+    def outline(self, sighting: Sighting) -> Mask:
+        """Without the whiskers and crumbs that a JPEG's smeared colours leave round a thing."""
+        whole = self.mask([sighting])
+        side = min(SLIVER_MM, round(thickness(whole) / 4)) | 1
+        body = cv2.morphologyEx(whole.view(np.uint8), cv2.MORPH_OPEN, np.ones((side, side), np.uint8))
+        is_most = body.sum() > (1 - CRUMBS) * whole.sum()
+        return whole & (cv2.dilate(body, np.ones((3, 3), np.uint8)) > 0) if is_most else whole
+
+    def footprint(self, thing: Mask) -> Mask:
+        """What it stands on. A slanted camera sees its top further away than its foot, so the far side is trimmed."""
+        top = self.calibration.viewpoint.parallax(self.around, min(TALL_MM, 0.6 * thickness(thing)))
+        under = thing & (cv2.warpAffine(thing.view(np.uint8), np.c_[np.eye(2), -top], thing.shape) > 0)
+        return under if under.sum() > 0.4 * thing.sum() else thing
+
+    def middle(self, thing: Mask) -> NDArray[np.float64]:
+        """The spot of it that is nearest its centre of area."""
+        spots = np.argwhere(thing)[:, ::-1]
+        return self.to_mm(spots[np.hypot(*(spots - spots.mean(axis=0)).T).argmin()]) if spots.size else self.around
+
+    def unseen(self, region: Box) -> Mask:
+        """Whatever lies outside this part of the picture."""
+        x, y, width, height = region
+        return ~self.mask([Sighting(np.empty(0), np.ones((height, width), bool), (x, y))])
 
     def neighbours(self, thing: Mask, others: Iterable[Sighting]) -> Mask:
         """All that is not the thing. Another sighting may be of the thing too, or of it and what it touches."""

@@ -35,6 +35,8 @@ class Fetch:
     close: Joints
     width_mm: float
     drop: Joints  # the pose at the drop place, with the jaws open
+    spot: Spot  # where the thing lies
+    radius_mm: float  # of the thing, about that
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,14 @@ class Planner:
     region: Box | None  # the part of the picture that is watched, if not all
 
     def point(self, start: Joints, sighting: Sighting) -> Joints:
-        x, y = self._trusted(self.calibration.to_mm(middle(sighting)))
+        x, y = self._around(sighting).around
         over = self.paths.pose(x, y, self.settings.clearance_mm, 0, None, POINT_TILT)
         there = self.paths.travel(start, over)
         self._check(there, self.paths.travel(over, self.settings.park))
         return there
 
     def drop_place(self, to: Point | None) -> Spot:
-        place = self.calibration.to_mm(to) if to else np.array(self.settings.drop_mm or self.calibration.points[0].mm)
+        place = self.calibration.to_mm(to) if to else self.calibration.drop(self.settings.drop_mm)
         x, y = to or self.calibration.to_pixels(place)
         left, top, width, height = self.region or (0, 0, *self.calibration.size)
         if not (left <= x < left + width and top <= y < top + height):
@@ -61,23 +63,28 @@ class Planner:
             raise Refused("outside_picture", f"the drop place is outside the {watched} that the camera watches; {cure}")
         return place
 
-    def fetch(self, start: Joints, sighting: Sighting, others: Sequence[Sighting], place: Spot) -> Fetch:
+    def fetch(
+        self, start: Joints, sighting: Sighting, others: Sequence[Sighting], not_table: Sighting | None, place: Spot
+    ) -> Fetch:
         """The best grasp that the arm can reach, and that leaves room for the thing and the fingers at `place`."""
         if cut_off(sighting, self.calibration.size):
             raise Refused("cut_off", "it is partly outside the picture, so its size is unknown; move it further in")
-        here = Overhead(self.calibration, self._trusted(self.calibration.to_mm(middle(sighting))))
+        here = self._around(sighting)
         if np.linalg.norm(here.around - place) < SHORTEST_MOVE_MM:
             raise Refused("already_there", "it is at the drop place already; choose another with --to X,Y")
-        thing, taken = here.mask([sighting]), Overhead(self.calibration, place).mask(others)
+        outline, there = here.outline(sighting), Overhead(self.calibration, place)
+        thing, obstacles = here.footprint(outline), [*others, *filter(None, [not_table])]
+        taken = there.neighbours(there.mask([sighting]), obstacles)
+        unseen = there.unseen(self.region or (0, 0, *self.calibration.size))
         geometry = self.settings.geometry
         most = min(geometry.gap(self.paths.limits.high[GRIPPER]), WIDEST_MM + 2 * MARGIN_MM)
         margin = min(MARGIN_MM, most / 8)
         jaws = Jaws(most - 2 * margin, margin + geometry.finger[0], geometry.finger[1])
         failure: Exception | None = None
-        for grasp in grasps(thing, jaws, here.mask(others))[:TRIED_GRASPS]:
+        for grasp in grasps(thing, jaws, here.neighbours(outline, obstacles))[:TRIED_GRASPS]:
             for yaw in self._yaws(grasp, here.around):
                 try:
-                    return self._fetch(start, here, thing, grasp, yaw, jaws, margin, place, taken)
+                    return self._fetch(start, here, thing, grasp, yaw, jaws, margin, place, taken, unseen)
                 except (OutOfReach, Refused) as error:
                     failure = failure if isinstance(failure, Refused) else error
         raise failure or OutOfReach("no grasp can be reached")
@@ -93,6 +100,7 @@ class Planner:
         margin: float,
         place: Spot,
         taken: Mask,
+        unseen: Mask,
     ) -> Fetch:
         gap, height = grasp.width + 2 * margin, self.settings.grasp_mm
         # A fixed jaw comes down beside the thing, and the other sweeps the thing against it.
@@ -117,9 +125,16 @@ class Planner:
             except OutOfReach as error:
                 failure = OutOfReach(f"the drop place is out of reach: {error}")
                 continue
-            if not (_footprint(thing, grasp, jaws, margin, by) & taken).any():
-                return Fetch(reach, close, grasp.width, drop)
-            raise Refused("occupied", "something is at the drop place; clear it, or choose another with --to X,Y")
+            if (_footprint(thing, grasp, jaws, margin, by) & taken).any():
+                cure = (
+                    "clear it, or choose another with --to X,Y; if the table itself has changed, run `showtell table`"
+                )
+                raise Refused("occupied", f"the drop place is not bare table; {cure}")
+            if (_turned(thing, by) & unseen).any():
+                cure = "choose one further in with --to X,Y, or change arm.drop_mm"
+                raise Refused("outside_picture", f"the camera does not see all of the drop place; {cure}")
+            radius = float(np.hypot(*(np.argwhere(thing) - RADIUS_MM).T).max())
+            return Fetch(reach, close, grasp.width, drop, here.around, radius)
         raise failure
 
     def _yaws(self, grasp: Grasp, spot: Spot) -> Iterator[float]:
@@ -132,6 +147,11 @@ class Planner:
 
     def _shut(self, pose: Joints) -> Joints:
         return np.r_[pose[:GRIPPER], self.paths.limits.low[GRIPPER]]
+
+    def _around(self, sighting: Sighting) -> Overhead:
+        """Centred on what it stands on."""
+        seen = Overhead(self.calibration, self._trusted(self.calibration.to_mm(middle(sighting))))
+        return Overhead(self.calibration, seen.middle(seen.footprint(seen.outline(sighting))))
 
     def _trusted(self, spot: Spot) -> Spot:
         if not self.calibration.covers(spot):
@@ -148,6 +168,10 @@ def _footprint(thing: Mask, grasp: Grasp, jaws: Jaws, margin: float, turned_by: 
     covered = thing.astype(np.uint8)
     fingers = (grasp.centre, (grasp.width + 2 * (jaws.room + margin), jaws.breadth), math.degrees(grasp.angle))
     cv2.fillConvexPoly(covered, np.rint(cv2.boxPoints(fingers)).astype(np.int32), (1,))
-    turn = cv2.getRotationMatrix2D((RADIUS_MM, RADIUS_MM), -math.degrees(turned_by), 1)
     apart = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * APART_MM + 1,) * 2)
-    return np.asarray(cv2.dilate(cv2.warpAffine(covered, turn, covered.shape), apart) > 0)
+    return np.asarray(cv2.dilate(_turned(covered > 0, turned_by).view(np.uint8), apart) > 0)
+
+
+def _turned(mask: Mask, by: float) -> Mask:
+    turn = cv2.getRotationMatrix2D((RADIUS_MM, RADIUS_MM), -math.degrees(by), 1)
+    return np.asarray(cv2.warpAffine(mask.view(np.uint8), turn, mask.shape) > 0)

@@ -8,6 +8,8 @@ from ..runtime.replies import Sighting, Word
 class ArmState(BaseModel):
     calibrated: bool
     error_mm: float | None  # of the calibration
+    zeros_deg: dict[str, float] | None  # what is added to each joint's angle, once that has been measured
+    drop: tuple[int, int] | None  # the pixel at which `pick` puts things unless it is told another
     calibrating: bool
     halted: bool
     why: str | None  # it is halted
@@ -25,6 +27,15 @@ class Moved(BaseModel):
     confidence: float | None
     matches: int  # how many things might go by the word; the surest was taken
     to: tuple[int, int] | None = None  # the drop place
+
+
+class Poses(BaseModel):
+    poses: list[str]  # what to ask of the person, in order
+
+
+class JointsMeasured(BaseModel):
+    zeros_deg: dict[str, float]
+    error_mm: float  # by which the fingertips missed one flat table
 
 
 class Begun(BaseModel):

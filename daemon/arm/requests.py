@@ -18,9 +18,9 @@ class ArmRequests:
         self.control, self._views = control, views
 
     @contextmanager
-    def session(self, caller: Caller) -> Iterator[ArmSession]:
+    def session(self, caller: Caller, calibrating: bool = False) -> Iterator[ArmSession]:
         """The arm to oneself, once earlier requests are done."""
-        with self.admit(caller) as stop, self.turn(stop) as session:
+        with self.admit(caller) as stop, self.turn(stop, calibrating) as session:
             yield session
 
     @contextmanager
@@ -46,13 +46,14 @@ class ArmRequests:
                 raise
 
     @contextmanager
-    def turn(self, stop: Stop) -> Iterator[ArmSession]:
+    def turn(self, stop: Stop, calibrating: bool = False) -> Iterator[ArmSession]:
         control = self.control
         with control.turns.take(stop):
             with control.link.use() as arm:
                 control.require_located()
-                mover = Mover(arm, control.settings.limits, stop, control.streaming)
-            yield ArmSession(control, self._views, mover, arm.tick_s, stop)
+                zeros = control.calibrations.zeros_in_use(arm, calibrating)
+                mover = Mover(arm, control.settings.limits, stop, control.streaming, zeros)
+            yield ArmSession(control, self._views, mover, stop)
 
     def _halted(self) -> Refused:
         if self.control.closing:

@@ -11,17 +11,19 @@ import numpy as np
 from ...hal.arm.base import GRIPPER, ROLL, Joints
 from ...hal.arm.mover import Interrupted, Mover
 from ...hal.arm.paths import Paths
-from ...hal.arm.tolerances import PARKED
+from ...hal.arm.tolerances import HANDED_MM, PARKED
 from ...learner.errors import Refused
 from ..perception.views import View, Views
+from .calibration import Calibration
 from .control import ArmControl
+from .path_watch import PathWatch
 from .stillness import NOT_STILL, STILL_S, differ, still_views
 
 
 class ArmSession:
-    def __init__(self, control: ArmControl, views: Views, mover: Mover, tick_s: float, stop: threading.Event) -> None:
+    def __init__(self, control: ArmControl, views: Views, mover: Mover, stop: threading.Event) -> None:
         self.control, self.mover = control, mover
-        self.paths = Paths(mover.limits, control.settings.clearance_mm, tick_s)
+        self.paths = Paths(mover.limits, control.settings.clearance_mm, mover.tick_s)
         self.still_s = STILL_S
         self._views, self._stop = views, stop
         self._park = mover.limits.clip(control.settings.park)
@@ -65,6 +67,14 @@ class ArmSession:
             latch.moving = False
             latch.save()
             control.announce()
+
+    def watch(self, still: View, calibration: Calibration) -> PathWatch:
+        """Inside this context, whatever comes into the way halts the arm."""
+        watch = PathWatch(self._views, still, calibration, self.mover, self.control.halt)
+        if self.control.latch.carrying:
+            watch.load_mm = HANDED_MM
+            watch.excuse(self.paths.limits.geometry.tip(self.mover.measured)[:2], HANDED_MM)
+        return watch
 
     def way_to_park(self) -> Joints:
         park = self._park.copy()

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ...learner.errors import Refused
 from ...learner.percepts import Point, Sighting
+from ...learner.vision.change import changed
 from ...learner.vision.shapes import overlap
+from ..arm.chances import names_any_sound, names_any_thing
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
 from ..perception.selection import Selector, Target
@@ -34,6 +37,7 @@ class Wanted:
 class Choice:
     view: View
     seen: Seen
+    reply: replies.Sighting  # as it was before the move
     others: list[Sighting]
     word: replies.Word | None = None
     confidence: float | None = None
@@ -57,6 +61,10 @@ class Chooser:
         word, sureness = self._hearing.which_word(naming, caller)
         if word is None:
             raise Refused("unknown_word", "I don't know that word; say it again, or teach it first")
+        spoken = naming.name is None and naming.word is None
+        if spoken and self._jobs.run(lambda vocabulary: names_any_sound(vocabulary.learner.matcher)):
+            cause = "this matcher takes any sound for a word, so its confidence is not the chance of being right"
+            raise Refused("unsure_word", f"{cause}; type the name, or use the default matcher")
         if sureness < self._config.now.arm.min_confidence:
             raise Refused(
                 "unsure_word", f"I am only {sureness:.0%} sure that you said {word}; say it again, or type it"
@@ -70,35 +78,47 @@ class Chooser:
             earlier = None if wanted.object is None else self._tracker.recall(wanted.object)
             if earlier and not earlier.live:
                 raise Refused("not_there", f"object {earlier.id} is in a file, not on the table; use `showtell look`")
+            then = earlier and earlier.sighting
             scene = self._tracker.survey(vocabulary, view)
-            if earlier:
-                seen = next((now for now in scene if _shared(now.sighting, earlier.sighting, view) > SAME_THING), None)
+            if then:
+                seen = self._again(vocabulary, view, then, scene)
                 if seen is None:
-                    raise Refused(
-                        "not_there", f"object {earlier.id} has moved or gone; `showtell look` gives fresh ids"
-                    )
-            else:
-                seen = next((now for now in scene if wanted.at and now.sighting.covers(wanted.at)), None)
-                seen = seen or self._selector.resolve(vocabulary, Target(at=wanted.at), view)
-            return Choice(
-                view, seen, [now.sighting for now in scene if _shared(now.sighting, seen.sighting, view) < 0.5]
-            )
+                    cure = "`showtell look` gives fresh ids"
+                    raise Refused("not_there", f"object {wanted.object} has moved or gone; {cure}")
+            else:  # a click parts things that touch, where the survey may have taken them for one
+                seen = self._selector.resolve(vocabulary, Target(at=wanted.at), view)
+            return Choice(view, seen, seen.reply(), [now.sighting for now in scene if now is not seen])
 
         return self._jobs.run(on_worker)
+
+    def _again(self, vocabulary: Vocabulary, view: View, then: Sighting, scene: list[Seen]) -> Seen | None:
+        """The same thing in the same place: it has the same outline, and the same pixels within it."""
+        (x, y), (height, width) = then.origin, then.mask.shape
+        if then.scale != view.scale or changed(then.picture, view.picture[y : y + height, x : x + width], then.mask):
+            return None
+        seen = next((now for now in scene if _shared(now.sighting, then, view) > SAME_THING), None)
+        if seen is None:  # it may be one that only a name or a click brings out
+            with suppress(Refused):
+                seen = self._selector.resolve(vocabulary, Target(at=then.centre), view)
+        return seen if seen and _shared(seen.sighting, then, view) > SAME_THING else None
 
     def _by_name(self, vocabulary: Vocabulary, view: View, word: replies.Word) -> Choice:
         matches = self._finder.search(vocabulary, word.id, view)
         if not matches:
             raise Refused("not_there", f"I don't see {word}; put it where the camera sees it")
         seen, chance = matches[0]
-        if chance < self._config.now.arm.min_confidence or not self._tracker.ranking(vocabulary, seen).known:
+        ranking = self._tracker.ranking(vocabulary, seen)
+        if ranking.evidence is None and names_any_thing(vocabulary.learner.engine):
+            cause = "this engine gives a name to anything, so its confidence is not the chance of being right"
+            raise Refused("unsure", f"{cause}; use --object {seen.id} if that is {word}, or the default engine")
+        if chance < self._config.now.arm.min_confidence or not ranking.known:
             raise Refused(
                 "unsure",
                 f"I am only {chance:.0%} sure that object {seen.id} is {word}; "
                 f"teach it again, or use --object {seen.id}",
             )
         others = [other.sighting for other in self._tracker.survey(vocabulary, view) if other is not seen]
-        return Choice(view, seen, others, word, chance, len(matches))
+        return Choice(view, seen, seen.reply(), others, word, chance, len(matches))
 
 
 def _shared(one: Sighting, other: Sighting, view: View) -> float:

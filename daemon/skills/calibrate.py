@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
+import math
 import time
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from ...hal.arm.base import Joints
+from ...hal.arm.limits import OutOfReach
 from ...hal.arm.mock import MockArm
 from ...hal.arm.tolerances import POINT_TILT
 from ...learner.errors import Refused
-from ..arm import landmarks
+from ...learner.percepts import Box, Table
+from ...learner.vision.segmenter import Segmenter
+from ..arm import foreign, landmarks, sheet
 from ..arm.calibration import AGAIN, Calibration, CalibrationRun, Pair, landmarks_of
 from ..arm.control import ArmControl
-from ..arm.overhead import middle
+from ..arm.overhead import middle, thickness
 from ..arm.session import ArmSession
 from ..arm.stillness import still_views
+from ..arm.viewpoint import Silhouette
 from ..perception.views import View, Views, cut_off
 from .look import Looking
 
 SPOTS = 9
 HOVER_MM = 15
+TWIST = math.radians(50)  # of the wrist, to and fro: a wrong zero then spoils the fit, as the tips are off its axis
+SILHOUETTE_POINTS = 80
+THINNEST_MARKER = 9  # pixels
 
 
 class Calibrating:
@@ -30,6 +40,10 @@ class Calibrating:
     def start(self, session: ArmSession) -> None:
         self.cancel()
         session.require_empty_jaws()
+        settings = self._control.settings
+        if settings.driver == "feetech" and not settings.trim_deg and not session.mover.zeros.any():
+            cause = "LeRobot's zeros can be off by enough to drive the hand into the table"
+            raise Refused("joints_unmeasured", f"{cause}; run `showtell calibrate`, which measures them first")
         for spot in range(SPOTS):
             self._over(session, spot)
         views = session.still_views()
@@ -59,17 +73,24 @@ class Calibrating:
         run = self._current()
         if run.shown is None:
             raise Refused("no_spot", "the arm has not shown a spot yet; ask it to show one first")
-        session.still_views()
+        hovering, pose = session.still_views()[1], session.mover.measured
         session.park()
-        at = at or self._marker(session.still_views()[1])
+        parked = session.still_views()[1]
+        at = at or _marker(run.view, parked)
+        cells = np.argwhere(foreign.foreign(foreign.small(parked.picture), foreign.small(hovering.picture)))
+        if len(cells) >= SILHOUETTE_POINTS:
+            pixels = (cells[:: len(cells) // SILHOUETTE_POINTS, ::-1] + 0.5) * parked.size[0] / foreign.WIDTH
+            settings = self._control.settings
+            skeletons = np.array([settings.geometry.skeleton(joints) for joints in (pose, session.mover.measured)])
+            run.silhouettes[run.shown] = Silhouette(pixels, skeletons - (0, 0, settings.table_mm))
         run.pairs[run.shown] = Pair(at=at, mm=self._spot(run.shown))
         return at
 
     def finish(self, points: list[Pair] | None) -> Calibration:
         """Points measured by other means need no run, and no move."""
         control = self._control
-        if control.link.device is None:
-            control.link.require()
+        arm = control.link.device or control.link.require()
+        movable: list[Box] = []
         run = self._current() if points is None else None
         self.cancel()
         views, camera = still_views(self._views.take), self._views.camera
@@ -80,11 +101,26 @@ class Calibrating:
                 raise Refused("camera_moved", f"the camera moved during the calibration; fix it firmly, and {AGAIN}")
             points = [pair for _, pair in sorted(run.pairs.items())]
         else:
-            view, marks = views[1], landmarks_of(views, [thing.box for thing in self._looking.sightings(views[1])])
+            movable = [thing.box for thing in self._looking.sightings(views[1])]
+            view, marks = views[1], landmarks_of(views, movable)
         limit = control.settings.max_calibration_error_mm
-        calibration = Calibration.fit(points or [], control.settings.identity, camera, view, marks, limit)
-        control.adopt(calibration)
+        calibration = Calibration.fit(points or [], control.settings.identity, camera, view, marks, limit, movable)
+        if calibration.is_mirrored and not run:  # the arm's own points are right even if the camera mirrors
+            cure = "give x ahead of the base and y to its left, and count pixels from the top left"
+            raise Refused("mirrored", f"the points' axes are mirrored, so the arm would go to the wrong side; {cure}")
+        calibration.zeros = control.calibrations.zeros(arm)
+        calibration.locate_camera(list(run.silhouettes.values()) if run else [])
+        control.calibrations.adopt(calibration)
         control.announce()
+        return calibration
+
+    def from_sheet(self, ruler_mm: float) -> Calibration:
+        views, limit = still_views(self._views.take), self._control.settings.max_calibration_error_mm
+        points, page = sheet.find(views[1], ruler_mm)
+        marks = landmarks_of(views, page + [thing.box for thing in self._looking.sightings(views[1])])
+        calibration = Calibration.fit(points, "", self._views.camera, views[1], marks, limit)
+        calibration.locate_camera()
+        self._control.calibrations.adopt(calibration)
         return calibration
 
     def rehearse(self, session: ArmSession) -> Calibration:
@@ -123,12 +159,22 @@ class Calibrating:
         return float(xs[spot // 3]), float(ys[spot % 3])
 
     def _over(self, session: ArmSession, spot: int) -> Joints:
-        return session.paths.pose(*self._spot(spot), HOVER_MM, 0, None, POINT_TILT)
+        x, y = self._spot(spot)
+        if session.mover.zeros.any():
+            with suppress(OutOfReach):
+                return session.paths.pose(x, y, HOVER_MM, 0, math.atan2(y, x) + TWIST * (-1) ** spot, POINT_TILT)
+        return session.paths.pose(x, y, HOVER_MM, 0, None, POINT_TILT)
 
-    def _marker(self, view: View) -> tuple[float, float]:
-        things = self._looking.sightings(view)
-        if len(things) != 1:
-            raise Refused("no_marker", f"the camera sees {len(things)} things; leave the marker alone on the table")
-        if cut_off(things[0], view.size):
-            raise Refused("no_marker", "the marker is partly outside the picture; skip this spot, or raise the camera")
-        return middle(things[0])
+
+def _marker(empty: View, view: View) -> tuple[float, float]:
+    """It is what has come since the table was empty. The parked arm may have shifted by a sliver."""
+    if view.size != empty.size:
+        raise Refused("camera_changed", f"the picture's size changed during the calibration; {AGAIN}")
+    height, width = view.picture.shape[:2]
+    things = Segmenter().objects(view.picture, Table((0, 0, width, height), empty.picture))
+    things = [replace(thing, scale=view.scale) for thing in things if thickness(thing.mask) > THINNEST_MARKER]
+    if len(things) != 1:
+        raise Refused("no_marker", f"the camera sees {len(things)} things; leave the marker alone on the table")
+    if cut_off(things[0], view.size):
+        raise Refused("no_marker", "the marker is partly outside the picture; skip this spot, or raise the camera")
+    return middle(things[0])

@@ -1,18 +1,19 @@
 """Pointing at a thing, fetching it, parking, and opening the jaws."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 
 import numpy as np
 
 from ...hal.arm.base import GRIPPER
-from ...hal.arm.tolerances import NEAR_MM, OPEN_BY
+from ...hal.arm.tolerances import NEAR_MM, NUDGE_MM, OPEN_BY
 from ...hal.device import DeviceError
 from ...learner.errors import Refused
 from ...learner.percepts import Point, Sighting
 from ..arm.calibration import Calibration
 from ..arm.overhead import RADIUS_MM, Overhead, middle
+from ..arm.path_watch import PathWatch
 from ..arm.plans import Fetch, Planner, Spot
 from ..arm.replies import Moved
 from ..arm.requests import ArmRequests
@@ -42,7 +43,7 @@ class Fetching:
             planner, choice = self._prepare(session, wanted)
             path = planner.point(session.mover.at, choice.seen.sighting)
             session.require_unchanged(choice.view)
-            with session.moving() as mover:
+            with self._if_cut_short(), session.moving() as mover, session.watch(choice.view, planner.calibration):
                 mover.follow(path)
                 mover.wait(POINT_S)
                 mover.follow(session.way_to_park())
@@ -52,9 +53,12 @@ class Fetching:
         with self._request(naming, at, number, caller) as (session, wanted):
             planner, choice = self._prepare(session, wanted)
             place, thing = planner.drop_place(to), choice.seen.sighting
-            plan = planner.fetch(session.mover.at, thing, choice.others, place)
+            table = self._table.seen_in(choice.view)
+            not_table = planner.calibration.not_table(choice.view, table.empty if table else None)
+            plan = planner.fetch(session.mover.at, thing, choice.others, not_table, place)
             session.require_unchanged(choice.view)
-            gripped = _fetch(session, plan)
+            with self._if_cut_short():
+                gripped = _fetch(session, plan, place, session.watch(choice.view, planner.calibration))
             try:
                 miss = _miss(planner.calibration, thing, place, self._look_again(session), gripped)
             except (Refused, DeviceError) as error:
@@ -67,10 +71,16 @@ class Fetching:
         with self._arm.session(caller) as session:
             control = session.control
             control.calibration_run = None
-            control.require_calibration()
+            calibration = control.calibrations.require()
+            watch: AbstractContextManager[object] = nullcontext()
             if self._views.has_camera:
-                session.still_views()
-            session.go(session.way_to_park())
+                view = session.still_views()[1]
+                with suppress(Refused):
+                    calibration.verify(self._views.camera, view)
+                    watch = session.watch(view, calibration)
+            with self._if_cut_short(), watch:
+                session.go(session.way_to_park())
+            self._take_in()
 
     def open_jaws(self, caller: Caller) -> None:
         """For a person to take a thing that a halt left in them."""
@@ -81,20 +91,21 @@ class Fetching:
             with session.moving() as mover:
                 mover.follow(session.paths.jaws(at, at[GRIPPER] + OPEN_BY))
                 latch.carrying = False
+            self._take_in()
 
     @contextmanager
     def _request(
         self, naming: Naming, at: Point | None, number: int | None, caller: Caller
     ) -> Iterator[tuple[ArmSession, Wanted]]:
         with self._arm.admit(caller) as stop:
-            self._arm.control.require_calibration()  # before anyone is asked to speak
+            self._arm.control.calibrations.require()  # before anyone is asked to speak
             wanted = self._chooser.understand(naming, at, number, replace(caller, gone=stop))
             with self._arm.turn(stop) as session:
                 yield session, wanted
 
     def _prepare(self, session: ArmSession, wanted: Wanted) -> tuple[Planner, Choice]:
         control = session.control
-        calibration = control.require_calibration()
+        calibration = control.calibrations.require()
         session.require_empty_jaws()
         if control.calibrating:
             raise Refused("calibrating", "a calibration is under way; finish it, or end it with `showtell arm park`")
@@ -107,33 +118,53 @@ class Fetching:
         if not session.parked:
             # Even parking waits for a request that can be met.
             try:
-                session.require_unchanged(look().view)
+                view = look().view
+                session.require_unchanged(view)
             except Refused as error:
                 raise Refused(error.code, f"{error} (if the arm is in the way, run `showtell arm park`)") from error
-            session.park()
+            with session.watch(view, calibration):
+                session.park()
         return Planner(control.settings, session.paths, calibration, self._table.region), look()
 
     def _look_again(self, session: ArmSession) -> list[Sighting]:
         for _ in range(LOOKS_AFTER - 1):
             with suppress(Refused):
-                return self._looking.sightings(session.still_views()[1])
-        return self._looking.sightings(session.still_views()[1])
+                return self._looking.take_in(session.still_views()[1])
+        with self._if_cut_short():
+            return self._looking.take_in(session.still_views()[1])
+
+    @contextmanager
+    def _if_cut_short(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            self._take_in()
+            raise
+
+    def _take_in(self) -> None:
+        """What the arm has moved, and the arm itself, must not pass for a thing that a person has just put down."""
+        if self._views.has_camera and not self._arm.control.closing:
+            with suppress(Refused, DeviceError):
+                self._looking.take_in(self._views.take())
 
     def _told(self, event: str, moved: Moved) -> Moved:
         self._events.publish(event, **vars(moved))
         return moved
 
 
-def _fetch(session: ArmSession, plan: Fetch) -> bool | None:
+def _fetch(session: ArmSession, plan: Fetch, place: Spot, watch: PathWatch) -> bool | None:
     """Says whether the jaws felt the thing."""
     latch = session.control.latch
-    with session.moving() as mover:
+    watch.excuse(plan.spot, plan.radius_mm + NUDGE_MM)
+    with session.moving() as mover, watch:
         mover.follow(plan.reach)
+        watch.load_mm = plan.radius_mm + NUDGE_MM
         latch.carrying = True
         latch.save()
         mover.grip(plan.close, plan.width_mm)
         gripped = mover.holds_something()
         mover.follow(session.paths.travel(mover.at, np.r_[plan.drop[:GRIPPER], mover.at[GRIPPER]]))
+        watch.excuse(place, plan.radius_mm + NUDGE_MM)
         mover.follow(session.paths.straight(mover.at, plan.drop))
         latch.carrying = False
         mover.follow(session.way_to_park())
@@ -142,7 +173,7 @@ def _fetch(session: ArmSession, plan: Fetch) -> bool | None:
 
 def _moved(choice: Choice, miss: str | None = None, to: Point | None = None) -> Moved:
     return Moved(
-        sighting=choice.seen.reply(),
+        sighting=choice.reply,
         done=miss is None,
         miss=miss,
         word=choice.word,

@@ -47,6 +47,15 @@ class Looking:
         """The things in view, unnamed."""
         return [seen.sighting for seen in self._jobs.run(lambda vocabulary: self._tracker.survey(vocabulary, view))]
 
+    def take_in(self, view: View) -> list[Sighting]:
+        """The same, after the robot itself has moved things: none of them counts as just put down."""
+
+        def survey(vocabulary: Vocabulary) -> list[Sighting]:
+            scene, self._tracker.put_down = self._tracker.survey(vocabulary, view), None
+            return [seen.sighting for seen in scene]
+
+        return self._jobs.run(survey)
+
     def record_table(self, region: Box | None, clear: bool, image: bytes | None) -> replies.TableState:
         view = None if clear else self._views.take(image)
 

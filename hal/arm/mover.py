@@ -1,15 +1,26 @@
 """Taking an arm along paths, a tick at a time. Every goal that a servo is sent passes the limits here."""
 
+import math
 import threading
 import time
 from collections import deque
 
 import numpy as np
 
-from .base import GRIPPER, NAMES, Arm, Joints, Reading
+from .base import GRIPPER, NAMES, ROLL, Arm, Joints, Reading
 from .feedback import Feedback
 from .limits import Limits, OutOfReach
-from .tolerances import ABOVE_TABLE_MM, BLIND_SQUEEZE_MM, HOLDING, MOST_OUTSIDE, SAGGED_MM, SETTLE_S, SQUEEZE
+from .tolerances import (
+    ABOVE_TABLE_MM,
+    BLIND_SQUEEZE_MM,
+    HOLDING,
+    LEAST_ROLL,
+    MOST_OUTSIDE,
+    SAGGED_MM,
+    SETTLE_S,
+    SQUEEZE,
+    WRAP_MARGIN,
+)
 
 TRAIL_S = 5
 
@@ -29,10 +40,13 @@ class Mover:
         self, arm: Arm, limits: Limits, stop: threading.Event, streaming: threading.Lock, zeros: Joints | None = None
     ) -> None:
         """`streaming` is held for as long as the arm may be in motion. `zeros` are added to the driver's angles."""
-        self.zeros = np.zeros(len(NAMES)) if zeros is None else zeros
-        self._travel = arm.travel[0] + self.zeros, arm.travel[1] + self.zeros
-        self.limits = limits.within(*self._travel)
+        self.zeros = np.zeros(len(NAMES)) if zeros is None else zeros.copy()
+        self.tick_s, self.wait_s = arm.tick_s, arm.wait_s
         self._arm = arm
+        # Which way the wrist can turn depends on the side of the encoder's wrap that it is on.
+        self.zeros[ROLL] -= math.tau * round(self._read().joints[ROLL] / math.tau)
+        self._travel = arm.travel[0] + self.zeros, arm.travel[1] + self.zeros
+        self.limits = limits.within(*_clear_of_wrap(*self._travel, limits))
         self._stop = stop
         self._streaming = streaming
         self._engaged = self._risen = False
@@ -146,3 +160,14 @@ class Mover:
         if outside.max() > MOST_OUTSIDE:
             raise OutOfReach(f"{NAMES[outside.argmax()]} is outside its limits; release the arm and turn it by hand")
         return np.clip(start, *self._travel)
+
+
+def _clear_of_wrap(low: Joints, high: Joints, limits: Limits) -> tuple[Joints, Joints]:
+    if high[ROLL] - low[ROLL] < math.tau - WRAP_MARGIN:
+        return low, high
+    least, most = np.radians(limits.geometry.range_deg[ROLL])
+    if min(high[ROLL], most) - max(low[ROLL], least) < LEAST_ROLL:
+        cure = "release the arm, and turn the wrist by hand to the middle of its travel"
+        raise OutOfReach(f"wrist_roll is beyond where its encoder wraps; {cure}")
+    margin = WRAP_MARGIN * (np.arange(len(NAMES)) == ROLL)
+    return low + margin, high - margin

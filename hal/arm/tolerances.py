@@ -48,8 +48,23 @@ LET_GO_MM = 2  # above the height at which the thing was picked up, so that it i
 APART_MM = 6  # between a thing that is put down and its new neighbours
 SHORTEST_MOVE_MM = 25  # the camera could not tell a shorter one from a miss
 NEAR_MM = 20  # to the drop place, for a thing to have arrived
-MIDDLE_HEIGHT_MM = 10  # of what such jaws can take; a slanted camera sees a thing's outline at about this height
-SAME_THING = 0.5  # the share of an outline that another must cover to be of the same thing
+TALL_MM = 20  # what a thing is taken to be, when a slanted camera sees its side as well as its top
+NUDGE_MM = 25  # around a thing, within which taking it or putting it down may change the picture
+HANDED_MM = 80  # how far from the fingertips a thing that a halt left in the jaws is taken to reach
+
+# Watching the path
+LOOK_EVERY_S = 0.1
+CAMERA_LAG_S = 0.4  # by which a frame may be older than its time says; USB cameras take 0.1 to 0.2
+BESIDE_PATH_MM = 60  # what the fingertip covers between something coming and the halt
+INTRUDER_MM2 = 400  # two fingertips
+
+# Measuring the joints' zeros
+FINGERTIP_MM = 4  # from where the fingers meet to the edge that a leaning hand rests on
+TOUCH_MM = 4  # by which the poses may miss one flat table
+SHORTEST_LEVER_MM = 25  # with less, a touch that is 1 mm off moves some zero by over 2 degrees
+MOST_ZERO = radians(20)  # by which a joint other than the roll can be off, if its whole range was swept
+WRAP_MARGIN = radians(5)  # from where the roll's encoder wraps; a servo that overshot it would go the long way round
+LEAST_ROLL = radians(120)  # of travel, with which most things can still be gripped
 
 # The servos' health, and LeRobot's file
 LOW_VOLTS = (0, 4.7), (8.6, 10.5)  # too low for a supply of 5 to 8.4 V, and for one of 12 V

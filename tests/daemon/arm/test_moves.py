@@ -12,37 +12,9 @@ from hypothesis import strategies as st
 
 from showtell.tools.client import ShowtellError
 from support import scale
-from support.arms import calibrated, places
-from support.daemons import plain_daemon, refused, spoken
+from support.arms import places, prepared
+from support.daemons import refused, spoken
 from support.waiting import wait_until
-
-
-def prepared(robot):
-    calibrated(robot).mock("place", thing="stapler", at=(220, 240), angle=20)
-    robot.teach("stapler")
-    return robot
-
-
-@pytest.fixture
-def mock():
-    with plain_daemon(arm={"mock_speedup": 1000}) as daemon:
-        yield daemon
-
-
-@pytest.fixture
-def real(bus):
-    arm = {
-        "driver": "feetech",
-        "port": bus.path,
-        "lerobot_calibration": bus.calibration,
-        "speed_deg_s": 180,
-        "speed_mm_s": 500,
-    }
-    off = {"driver": "none"}
-    with plain_daemon(mock=False, arm=arm, camera={"driver": "mock"}, microphone=off, speaker=off) as daemon:
-        prepared(daemon.client)
-        assert bus.goals == []
-        yield daemon
 
 
 def test_nothing_moves_until_it_is_calibrated_and_a_restore_leaves_the_calibration(mock):

@@ -109,7 +109,7 @@ def test_measured_zeros_are_taken_off_each_goal(bus, so101):
     mover, paths = begin(so101, zeros=zeros)
     mover.follow(paths.travel(mover.at, paths.pose(220, 0, 20, 0, 0.4, 0.3)))
     assert SO101.tip(bus.joints + zeros) == pytest.approx((220, 0, 20), abs=1)
-    assert np.degrees(mover.limits.low[4]) == pytest.approx(-60, abs=0.1)  # where the encoder wraps
+    assert np.degrees(mover.limits.low[4]) == pytest.approx(-55, abs=0.1)  # short of where the encoder wraps
 
 
 @pytest.mark.parametrize("joint", [name for name in NAMES if name != "wrist_roll"])
