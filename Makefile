@@ -33,7 +33,6 @@ papers: .venv/core models
 	SHOWTELL=$(BIN)/showtell sh tools/evaluate/papers.sh $(DATA) reports
 
 sim: .venv/dev models
-	.ci/apt libosmesa6
 	SHOWTELL_DATA=$(DATA) PYTHONPATH=tests $(BIN)/python -m sim
 
 # It needs root, for debootstrap. ACCEL=kvm is quicker where it works.

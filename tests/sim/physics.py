@@ -1,78 +1,17 @@
-"""The makers' SO-101 model at a table with three things, and fake servos that drive it."""
+"""Fake servos that drive the model, on a wire that drops packets."""
 
 from dataclasses import dataclass, field
 
-import cv2
 import mujoco
 import numpy as np
 
+from showtell.hal.arm.base import GRIPPER, NAMES, ROLL
 from support.feetech import GOAL, FakeFeetech
 
-STEPS_PER_GOAL = 10  # of 2 ms: the driver's tick
-SHAPE = mujoco.mjtGeom
-THINGS = {  # shape, half sizes in metres, height of the centre, colour
-    "cube": (SHAPE.mjGEOM_BOX, (0.015, 0.015, 0.015), 0.015, (0.8, 0.12, 0.1, 1)),
-    "spool": (SHAPE.mjGEOM_CYLINDER, (0.018, 0.012, 0), 0.012, (0.1, 0.55, 0.2, 1)),
-    "eraser": (SHAPE.mjGEOM_BOX, (0.03, 0.011, 0.009), 0.009, (0.12, 0.25, 0.8, 1)),
-}
-AWAY = (-0.6, 0.0)
-# Each finger's mesh, the axis along it in its body's frame, and where to cut it.
-FINGERS = {
-    "wrist_roll_follower_so101_v1": (2, (-0.11, -0.09, -0.08, -0.06, -0.04, 0.01)),
-    "moving_jaw_so101_v1": (1, (-0.09, -0.072, -0.062, -0.04, -0.02, 0.02)),
-}
+from .model import FINGERS, THINGS
 
-
-def build(folder):
-    spec = mujoco.MjSpec.from_file(str(folder / "so101_new_calib.xml"))
-    _split_fingers(spec)
-    spec.option.cone, spec.option.impratio = mujoco.mjtCone.mjCONE_ELLIPTIC, 10
-    spec.visual.quality.offsamples = 0
-    spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.45] * 3, [0.25] * 3
-    spec.visual.headlight.specular = [0] * 3
-    world = spec.worldbody
-    light = world.add_light(pos=(0.6, 0.4, 1.5), dir=(-0.3, -0.25, -1), diffuse=[0.35] * 3, specular=[0] * 3)
-    light.type = mujoco.mjtLightType.mjLIGHT_DIRECTIONAL
-
-    sky = spec.add_texture(name="sky", type=mujoco.mjtTexture.mjTEXTURE_SKYBOX, width=8, height=48)
-    sky.builtin, sky.rgb1, sky.rgb2 = mujoco.mjtBuiltin.mjBUILTIN_FLAT, [0.92] * 3, [0.92] * 3
-    grain = cv2.GaussianBlur(np.random.default_rng(0).standard_normal((1024, 1024)), (0, 0), 1.2, sigmaY=2.5)
-    pixels = (np.array([225, 212, 190]) + 3 * grain[..., None] / grain.std()).astype(np.uint8)
-    texture = spec.add_texture(name="grain", type=mujoco.mjtTexture.mjTEXTURE_2D, width=1024, height=1024, nchannel=3)
-    texture.data = pixels.tobytes()
-    spec.add_material(name="table", specular=0).textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = "grain"
-    world.add_geom(name="table", type=SHAPE.mjGEOM_PLANE, size=(0.45, 0.45, 0.1), pos=(0.15, 0, 0), material="table")
-
-    for name, (shape, size, height, colour) in THINGS.items():
-        body = world.add_body(name=name, pos=(*AWAY, height))
-        body.add_freejoint(name=name)
-        body.add_geom(name=name, type=shape, size=size, rgba=colour, density=900, condim=4)
-    marker = world.add_body(name="marker", mocap=True, pos=(*AWAY, 0.001))
-    marker.add_geom(
-        type=SHAPE.mjGEOM_CYLINDER, size=(0.012, 0.001, 0), rgba=(0.4, 0.2, 0.1, 1), contype=0, conaffinity=0
-    )
-    # Not quite straight down, and not quite square, as a person would mount it.
-    world.add_camera(name="above", pos=(0.27, 0.01, 0.6), xyaxes=(0.04, -1, 0, 1, 0.04, -0.06), fovy=25)
-    world.add_camera(name="beside", pos=(0.56, 0.36, 0.34), xyaxes=(-0.68, 0.73, 0, -0.32, -0.3, 0.9), fovy=38)
-    return spec.compile()
-
-
-def _split_fingers(spec):
-    """MuJoCo collides a mesh's convex hull, which would fill the space between the jaws. Slices keep their shape."""
-    model = spec.compile()
-    for geom in [geom for geom in spec.geoms if geom.meshname in FINGERS and geom.group == 3]:
-        mesh = model.mesh(geom.meshname)
-        built = model.geom(int(np.flatnonzero(model.geom_dataid == mesh.id)[0]))
-        turn = np.empty(9)
-        mujoco.mju_quat2Mat(turn, built.quat)
-        corners = model.mesh_vert[mesh.vertadr[0] :][: mesh.vertnum[0]] @ turn.reshape(3, 3).T + built.pos
-        axis, cuts = FINGERS[geom.meshname]
-        for index in range(len(cuts) - 1):
-            inside = (corners[:, axis] > cuts[index] - 0.001) & (corners[:, axis] < cuts[index + 1] + 0.001)
-            name = f"{geom.meshname}_{index}"
-            spec.add_mesh(name=name, uservert=corners[inside].ravel())
-            geom.parent.add_geom(name=name, type=SHAPE.mjGEOM_MESH, meshname=name, group=3)
-        geom.contype = geom.conaffinity = 0
+TICK_S = 0.02  # the driver's
+CLEAR_M = 0.005  # of the table; a hand that a person has left lying on it has not struck it
 
 
 @dataclass
@@ -80,7 +19,6 @@ class Trace:
     """What MuJoCo saw, a row for each tick."""
 
     poses: list = field(default_factory=list)
-    goals: list = field(default_factory=list)
     tips: list = field(default_factory=list)
     things: list = field(default_factory=list)
 
@@ -88,56 +26,97 @@ class Trace:
 class SimulatedArm(FakeFeetech):
     """Time passes with the goals that arrive, so a run is the same on a slow machine as on a fast one."""
 
-    def __init__(self, folder, model_folder):
-        self.model = build(model_folder)
-        self.data = mujoco.MjData(self.model)
-        self.trace = Trace()
+    def __init__(self, folder, model, rig):
+        self.model, self.data, self.trace = model, mujoco.MjData(model), Trace()
+        self.on_tick = lambda: None
         self.strikes = 0
         self.nearest_m = np.inf  # that a finger came to the table
-        self._table = self.model.geom("table").id
-        self._of_arm = self.model.body_rootid[self.model.geom_bodyid] == self.model.body("base").id
-        self._fingertips = [self.model.geom(f"{mesh}_0").id for mesh in FINGERS]
-        self._full_torque = self.model.actuator_forcerange.copy()
+        self._rig, self._zeros, self._clear = rig, rig.zeros.copy(), False
+        self._motors = [model.joint(name).qposadr[0] for name in NAMES]
+        self._plays = [model.joint(f"{name} play").qposadr[0] for name in NAMES[:GRIPPER]]
+        self._bodies = [model.body(name).id for name in THINGS]
+        self._table, self._tip = model.geom("table").id, model.site("gripperframe").id
+        self._of_arm = model.body_rootid[model.geom_bodyid] == model.body("base").id
+        self._fingertips = [model.geom(f"{mesh}_0").id for mesh in FINGERS]
+        self._full_torque = model.actuator_forcerange.copy()
         super().__init__(folder)
-        self.data.qpos[:6] = self.joints
+        self.unplug()  # a LossyWire takes the pty's place
         self.lay({})
 
     def lay(self, places):
         """`places` gives things their x, y and angle. The others are taken off the table."""
         with self.lock:
-            for index, (name, (_, _, height, _)) in enumerate(THINGS.items()):
-                x, y, angle = places.get(name, (AWAY[0], 0.1 * index, 0))
-                self.data.joint(name).qpos = (x, y, height, np.cos(angle / 2), 0, 0, np.sin(angle / 2))
+            for index, (name, thing) in enumerate(THINGS.items()):
+                x, y, angle = places.get(name, (-2, 0.1 * index, 0))
+                self.data.joint(name).qpos = (x, y, thing.half[2], np.cos(angle / 2), 0, 0, np.sin(angle / 2))
                 self.data.joint(name).qvel = 0
             mujoco.mj_forward(self.model, self.data)
-            self.trace = Trace()
-            self.goals.clear()
 
-    def lay_marker(self, spot):
+    def pose(self, joints, play=0):
+        """A person holds the limp arm at these true angles, with each joint at a share of its backlash."""
         with self.lock:
-            self.data.mocap_pos[0, :2] = spot
+            self.data.qpos[self._plays] = play * self._rig.backlash
+            self.data.qpos[self._motors] = joints - np.r_[self.data.qpos[self._plays], 0]
+            self.data.qvel, self._clear = 0, False
+            self._zeros[ROLL] += 2 * np.pi * round((self.data.qpos[self._motors[ROLL]] - self._zeros[ROLL]) / 2 / np.pi)
+            mujoco.mj_forward(self.model, self.data)
+            self.put(self.data.qpos[self._motors] - self._zeros)
 
     @property
     def tip(self):
-        return self.data.site("gripperframe").xpos.copy()
+        return self.data.site_xpos[self._tip].copy()
+
+    @property
+    def height(self):
+        """Of the lower fingertip."""
+        return min(mujoco.mj_geomDistance(self.model, self.data, self._table, tip, 1, None) for tip in self._fingertips)
 
     @property
     def things(self):
-        return {name: self.data.joint(name).qpos[:3].copy() for name in THINGS}
+        return dict(zip(THINGS, self.data.xpos[self._bodies], strict=True))
 
     def move(self):
         model, data = self.model, self.data
         share = self.powered * [self.get(servo, 48) / 1000 for servo in self.memory]
         model.actuator_forcerange[:] = self._full_torque * share[:, None]
-        data.ctrl[:] = self.angles(GOAL)
-        for _ in range(STEPS_PER_GOAL):
-            mujoco.mj_step(model, data)
-            pairs = data.contact.geom
-            self.strikes += int(self._of_arm[pairs[(pairs == self._table).any(axis=1)]].any())
-        for finger in self._fingertips:
-            self.nearest_m = min(self.nearest_m, mujoco.mj_geomDistance(model, data, self._table, finger, 0.1, None))
-        self.put(data.qpos[:6])
+        data.ctrl[:] = self.angles(GOAL) + self._zeros
+        mujoco.mj_step(model, data, round(TICK_S / model.opt.timestep))
+        pairs, height = data.contact.geom, self.height
+        if self._clear:
+            self.nearest_m = min(self.nearest_m, height)
+            if self._of_arm[pairs[(pairs == self._table).any(axis=1)]].any():
+                self.strikes, self._clear = self.strikes + 1, False
+        self._clear |= height > CLEAR_M
+        self.put(data.qpos[self._motors] - self._zeros)
+        self.goals.clear()
         self.trace.poses.append(data.qpos.copy())
-        self.trace.goals.append(data.ctrl.copy())
         self.trace.tips.append(self.tip)
-        self.trace.things.append(self.things)
+        self.trace.things.append(data.xpos[self._bodies])
+        self.on_tick()
+
+
+class LossyWire:
+    """The driver's `Wire`. It carries the same bytes as a pty, but nobody waits for those that are lost."""
+
+    port = "the simulated wire"
+
+    def __init__(self, servos, rig):
+        self._servos, self._loss, self._received = servos, rig.loss, b""
+        self._rng = np.random.default_rng([rig.seed, 2])
+
+    def open(self):
+        pass
+
+    close = open
+
+    def write(self, data):
+        servos, self._received = self._servos, b""
+        with servos.lock:
+            if self._rng.random() > self._loss:
+                servos.pending += data
+                self._received = b"".join(reply for reply in servos.answer() if self._rng.random() > self._loss)
+            elif data[4:6] == bytes([0x83, GOAL]):
+                servos.move()
+
+    def incoming(self, deadline_s):
+        yield self._received
