@@ -1,15 +1,19 @@
 """Where a picture shows something that another does not. Shadows and changes of light are not things."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
-from ...learner.percepts import Mask, Picture
+from ...learner.percepts import Mask, Picture, Sighting
+from ...learner.vision.shapes import without_pinholes
 
 WIDTH = 160  # pictures are compared at this width
 LEVELS = 9  # by which a colour must lie outside those of the cell and its neighbours before
 DEEPEST_SHADOW = 0.8  # as a logarithm: it leaves 45% of the light
 TINT = 0.07, 0.2  # by which the colours' logarithms may part with no shadow, and for each unit of a shadow's depth
 PATTERN = 0.015  # the least detail, as a logarithm, whose loss can be told from noise
+LEAST_SOLID = 0.3  # of an outline; if less is left without its shadow, the thing itself looks like one
 BLACK = 8  # added to each level, as the darkest ones are mostly noise
 
 
@@ -35,6 +39,17 @@ def foreign(before: Picture, after: Picture, ignored: Mask | None = None) -> Mas
     depth, tint = np.abs(sum(ratios)) / 3, np.maximum.reduce(ratios) - np.minimum.reduce(ratios)
     found = differs & ((depth > DEEPEST_SHADOW) | (tint > TINT[0] + TINT[1] * depth) | _hidden(old, new))
     return np.asarray(cv2.morphologyEx(found.view(np.uint8), cv2.MORPH_OPEN, around) > 0)
+
+
+def without_shadow(sighting: Sighting, not_table: Sighting | None) -> Sighting:
+    """A sharp shadow may have been outlined with its thing. `not_table` is what is `foreign` in the whole frame."""
+    if not_table is None:
+        return sighting
+    zoom = not_table.scale / sighting.scale
+    to_crop = np.c_[zoom * np.eye(2), (zoom - 1) / 2 - np.array(sighting.origin)]
+    cells = cv2.warpAffine(not_table.mask.view(np.uint8) * 255, to_crop, sighting.mask.shape[::-1])
+    solid = sighting.mask & without_pinholes(cells > 64, cells.size)
+    return replace(sighting, mask=solid) if solid.sum() > LEAST_SOLID * sighting.mask.sum() else sighting
 
 
 def _hidden(old: np.ndarray, new: np.ndarray) -> Mask:

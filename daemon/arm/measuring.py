@@ -20,6 +20,7 @@ from .calibration import Calibration
 from .calibrations import Calibrations
 from .overhead import RADIUS_MM, Overhead, middle
 
+NUBS = 0.01  # of an outline, along each long side, which may be noise and so does not set its width
 ANY_JAWS = Jaws(widest=150, room=20, breadth=14)  # the reader knows its own gripper, and is told the width
 
 
@@ -48,7 +49,7 @@ class Measurer:
 
 
 def on_table(calibration: Calibration, sighting: Sighting, others: Sequence[Sighting]) -> replies.OnTable | None:
-    """Of its outline, as if that lay flat on the table. The grasp allows for its height, as the arm's own does."""
+    """Of its outline, as if that lay flat on the table."""
     here = Overhead(calibration, calibration.to_mm(middle(sighting)))
     if cut_off(sighting, calibration.size) or not calibration.covers(here.around):
         return None
@@ -56,20 +57,24 @@ def on_table(calibration: Calibration, sighting: Sighting, others: Sequence[Sigh
     spots = np.argwhere(thing)[:, ::-1].astype(np.float32)
     if not spots.size or np.abs(spots - RADIUS_MM).max() == RADIUS_MM:
         return None
-    _, (length, width), angle = cv2.minAreaRect(spots)
+    angle = cv2.minAreaRect(spots)[2]
+    turned = spots @ (1, 1j) * np.exp(-1j * math.radians(angle))
+    if np.ptp(turned.imag) > np.ptp(turned.real):
+        angle, turned = angle + 90, turned * 1j
+    length, width = np.ptp(turned.real), np.ptp(np.quantile(turned.imag, (NUBS, 1 - NUBS))) / (1 - 2 * NUBS)
     x, y = here.to_mm(spots.mean(axis=0)).round(1)
     grasp = None
     with suppress(Refused):
-        best = grasps(here.footprint(thing), ANY_JAWS, here.neighbours(thing, others))[0]
+        best = grasps(thing, ANY_JAWS, here.neighbours(thing, others))[0]
         at = here.to_mm(best.centre).round(1)
         grasp = replies.Grasp(x_mm=at[0], y_mm=at[1], width_mm=best.width, angle_deg=_folded(math.degrees(best.angle)))
     return replies.OnTable(
         frame="arm" if calibration.arm else "sheet",
         x_mm=x,
         y_mm=y,
-        length_mm=round(max(length, width) + 0.5, 1),
-        width_mm=round(min(length, width) + 0.5, 1),
-        angle_deg=_folded(angle + 90 * (width > length)),
+        length_mm=round(float(length), 1),
+        width_mm=round(float(width), 1),
+        angle_deg=_folded(angle),
         grasp=grasp,
     )
 

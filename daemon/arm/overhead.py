@@ -12,7 +12,7 @@ from ...learner.percepts import Box, Mask, Sighting
 from .calibration import Calibration
 
 RADIUS_MM = 200
-CRUMBS = 0.1  # of an outline; thin parts that make up more are its own
+CRUMB_MM, CRUMB = 9, 0.04  # the thickest, and the largest as a share of the outline: more is a part of the thing
 SLIVER_MM = 5  # by which two outlines of one thing may differ
 
 
@@ -26,6 +26,12 @@ def middle(sighting: Sighting) -> tuple[float, float]:
 def thickness(mask: Mask) -> float:
     """The diameter of the largest disc that fits in it."""
     return 2 * float(cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 3).max())
+
+
+def _larger(mask: Mask, least: float) -> Mask:
+    """Its pieces of more than this area."""
+    _, pieces, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=4)
+    return mask & (stats[:, cv2.CC_STAT_AREA] > least)[pieces]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +56,14 @@ class Overhead:
     def outline(self, sighting: Sighting) -> Mask:
         """Without the whiskers and crumbs that a JPEG's smeared colours leave round a thing."""
         whole = self.mask([sighting])
-        side = min(SLIVER_MM, round(thickness(whole) / 4)) | 1
-        body = cv2.morphologyEx(whole.view(np.uint8), cv2.MORPH_OPEN, np.ones((side, side), np.uint8))
-        is_most = body.sum() > (1 - CRUMBS) * whole.sum()
-        return whole & (cv2.dilate(body, np.ones((3, 3), np.uint8)) > 0) if is_most else whole
+        side = min(CRUMB_MM, round(thickness(whole) / 3)) | 1
+        body = cv2.morphologyEx(
+            whole.view(np.uint8), cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
+        )
+        least = CRUMB * np.count_nonzero(whole)
+        body = whole & (cv2.dilate(_larger(body > 0, least).view(np.uint8), np.ones((3, 3), np.uint8)) > 0)
+        kept = body | _larger(whole & ~body, least)
+        return kept if kept.any() else whole
 
     def footprint(self, thing: Mask) -> Mask:
         """What it stands on. A slanted camera sees its top further away than its foot, so the far side is trimmed."""

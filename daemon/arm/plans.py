@@ -14,12 +14,22 @@ from ...hal.arm.base import GRIPPER, Joints
 from ...hal.arm.limits import OutOfReach
 from ...hal.arm.paths import Paths
 from ...hal.arm.settings import ArmSettings
-from ...hal.arm.tolerances import APART_MM, GRASP_TILT, LET_GO_MM, MARGIN_MM, POINT_TILT, SHORTEST_MOVE_MM, WIDEST_MM
+from ...hal.arm.tolerances import (
+    APART_MM,
+    GRASP_TILT,
+    LET_GO_MM,
+    MARGIN_MM,
+    POINT_TILT,
+    SHORTEST_MOVE_MM,
+    WIDEST_MM,
+)
 from ...learner.errors import Refused
-from ...learner.grasp import Grasp, Jaws, grasps
+from ...learner.grasp import Grasp, Jaws
 from ...learner.percepts import Box, Mask, Point, Sighting
 from ..perception.views import cut_off
 from .calibration import Calibration
+from .foreign import without_shadow
+from .grasping import fingers, grown, opened, ranked
 from .overhead import RADIUS_MM, Overhead, middle
 
 TRIED_GRASPS = 60
@@ -45,6 +55,7 @@ class Planner:
     paths: Paths
     calibration: Calibration
     region: Box | None  # the part of the picture that is watched, if not all
+    not_table: Sighting | None
 
     def point(self, start: Joints, sighting: Sighting) -> Joints:
         x, y = self._around(sighting).around
@@ -63,28 +74,31 @@ class Planner:
             raise Refused("outside_picture", f"the drop place is outside the {watched} that the camera watches; {cure}")
         return place
 
-    def fetch(
-        self, start: Joints, sighting: Sighting, others: Sequence[Sighting], not_table: Sighting | None, place: Spot
-    ) -> Fetch:
+    def fetch(self, start: Joints, sighting: Sighting, others: Sequence[Sighting], place: Spot) -> Fetch:
         """The best grasp that the arm can reach, and that leaves room for the thing and the fingers at `place`."""
         if cut_off(sighting, self.calibration.size):
             raise Refused("cut_off", "it is partly outside the picture, so its size is unknown; move it further in")
         here = self._around(sighting)
         if np.linalg.norm(here.around - place) < SHORTEST_MOVE_MM:
             raise Refused("already_there", "it is at the drop place already; choose another with --to X,Y")
-        outline, there = here.outline(sighting), Overhead(self.calibration, place)
-        thing, obstacles = here.footprint(outline), [*others, *filter(None, [not_table])]
-        taken = there.neighbours(there.mask([sighting]), obstacles)
+        there = Overhead(self.calibration, place)
+        solid = without_shadow(sighting, self.not_table)
+        outline, thing = here.outline(sighting), here.footprint(here.outline(solid))
+        obstacles = [without_shadow(other, self.not_table) for other in others]
+        obstacles += filter(None, [self.not_table])
+        taken = there.neighbours(there.mask([solid]), obstacles)
         unseen = there.unseen(self.region or (0, 0, *self.calibration.size))
         geometry = self.settings.geometry
         most = min(geometry.gap(self.paths.limits.high[GRIPPER]), WIDEST_MM + 2 * MARGIN_MM)
         margin = min(MARGIN_MM, most / 8)
         jaws = Jaws(most - 2 * margin, margin + geometry.finger[0], geometry.finger[1])
         failure: Exception | None = None
-        for grasp in grasps(thing, jaws, here.neighbours(outline, obstacles))[:TRIED_GRASPS]:
+        neighbours = here.neighbours(here.outline(solid), obstacles)
+        for grasp in ranked(thing, jaws, neighbours)[:TRIED_GRASPS]:
+            opening = opened(grasp, outline, neighbours, jaws, margin)
             for yaw in self._yaws(grasp, here.around):
                 try:
-                    return self._fetch(start, here, thing, grasp, yaw, jaws, margin, place, taken, unseen)
+                    return self._fetch(start, here, thing, grasp, opening, yaw, jaws, margin, place, taken, unseen)
                 except (OutOfReach, Refused) as error:
                     failure = failure if isinstance(failure, Refused) else error
         raise failure or OutOfReach("no grasp can be reached")
@@ -95,6 +109,7 @@ class Planner:
         here: Overhead,
         thing: Mask,
         grasp: Grasp,
+        opening: Grasp,
         yaw: float,
         jaws: Jaws,
         margin: float,
@@ -102,12 +117,12 @@ class Planner:
         taken: Mask,
         unseen: Mask,
     ) -> Fetch:
-        gap, height = grasp.width + 2 * margin, self.settings.grasp_mm
+        gap, height = opening.width + 2 * margin, self.settings.grasp_mm
         # A fixed jaw comes down beside the thing, and the other sweeps the thing against it.
         aside = 0 if self.settings.geometry.fixed_jaw is None else 1
         along = np.array([math.cos(yaw), math.sin(yaw)])
         centre = here.to_mm(grasp.centre)
-        x, y = centre - aside * gap / 2 * along
+        x, y = here.to_mm(opening.centre) - aside * gap / 2 * along
         around = self.paths.pose(x, y, height, gap, yaw, GRASP_TILT)
         reach, close = self.paths.travel(start, around), self.paths.straight(around, self._shut(around))
         self._check(reach, close)
@@ -125,7 +140,7 @@ class Planner:
             except OutOfReach as error:
                 failure = OutOfReach(f"the drop place is out of reach: {error}")
                 continue
-            if (_footprint(thing, grasp, jaws, margin, by) & taken).any():
+            if (_footprint(thing, opening, jaws, margin, by) & taken).any():
                 cure = (
                     "clear it, or choose another with --to X,Y; if the table itself has changed, run `showtell table`"
                 )
@@ -150,6 +165,7 @@ class Planner:
 
     def _around(self, sighting: Sighting) -> Overhead:
         """Centred on what it stands on."""
+        sighting = without_shadow(sighting, self.not_table)
         seen = Overhead(self.calibration, self._trusted(self.calibration.to_mm(middle(sighting))))
         return Overhead(self.calibration, seen.middle(seen.footprint(seen.outline(sighting))))
 
@@ -165,11 +181,7 @@ class Planner:
 
 def _footprint(thing: Mask, grasp: Grasp, jaws: Jaws, margin: float, turned_by: float) -> Mask:
     """What the thing and the open fingers cover when it is put down."""
-    covered = thing.astype(np.uint8)
-    fingers = (grasp.centre, (grasp.width + 2 * (jaws.room + margin), jaws.breadth), math.degrees(grasp.angle))
-    cv2.fillConvexPoly(covered, np.rint(cv2.boxPoints(fingers)).astype(np.int32), (1,))
-    apart = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * APART_MM + 1,) * 2)
-    return np.asarray(cv2.dilate(_turned(covered > 0, turned_by).view(np.uint8), apart) > 0)
+    return grown(_turned(thing | fingers(grasp, jaws.room + margin, jaws.breadth), turned_by), APART_MM)
 
 
 def _turned(mask: Mask, by: float) -> Mask:

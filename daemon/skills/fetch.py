@@ -53,9 +53,7 @@ class Fetching:
         with self._request(naming, at, number, caller) as (session, wanted):
             planner, choice = self._prepare(session, wanted)
             place, thing = planner.drop_place(to), choice.seen.sighting
-            table = self._table.seen_in(choice.view)
-            not_table = planner.calibration.not_table(choice.view, table.empty if table else None)
-            plan = planner.fetch(session.mover.at, thing, choice.others, not_table, place)
+            plan = planner.fetch(session.mover.at, thing, choice.others, place)
             session.require_unchanged(choice.view)
             with self._if_cut_short():
                 gripped = _fetch(session, plan, place, session.watch(choice.view, planner.calibration))
@@ -124,7 +122,10 @@ class Fetching:
                 raise Refused(error.code, f"{error} (if the arm is in the way, run `showtell arm park`)") from error
             with session.watch(view, calibration):
                 session.park()
-        return Planner(control.settings, session.paths, calibration, self._table.region), look()
+        choice = look()
+        table = self._table.seen_in(choice.view)
+        not_table = calibration.not_table(choice.view, table.empty if table else None)
+        return Planner(control.settings, session.paths, calibration, self._table.region, not_table), choice
 
     def _look_again(self, session: ArmSession) -> list[Sighting]:
         for _ in range(LOOKS_AFTER - 1):

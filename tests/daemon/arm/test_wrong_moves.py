@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 
 from showtell.daemon.arm.chances import names_any_sound, names_any_thing
-from showtell.daemon.arm.foreign import foreign, small
+from showtell.daemon.arm.foreign import foreign, small, without_shadow
 from showtell.hal.mock import World
 from showtell.learner import media
 from showtell.learner.engines.ensemble import EnsembleEngine
 from showtell.learner.fingerprint import probe_sighting
 from showtell.learner.matchers.levenshtein import LevenshteinMatcher
+from showtell.learner.percepts import Sighting
 from support.arms import places, prepared
 from support.daemons import plain_daemon, private_daemon, refused, spoken
 from support.waiting import wait_until
@@ -124,3 +125,15 @@ def test_a_shadow_or_a_dimmer_lamp_is_no_thing_but_a_hand_of_any_skin_is():
     for skin in ((255, 219, 180), SKIN, (141, 85, 36), (70, 45, 35)):
         found = foreign(small(before), small(np.where(patch > 0, skin[::-1], shaded).astype(np.uint8)))
         assert found.mean() == pytest.approx(patch.mean(), rel=0.2)
+
+
+def test_a_shadow_that_was_outlined_with_its_thing_is_not_grasped_but_a_grey_thing_is():
+    bare = World(0).render()
+    frame, outline = World(1).render(), np.zeros(bare.shape[:2], bool)
+    outline[200:260, 300:420] = True
+    frame[outline] = frame[outline] * 0.65
+    frame[200:260, 300:360] = 30, 30, 200
+    not_table = Sighting(small(frame), foreign(small(bare), small(frame)), scale=4)
+    assert without_shadow(Sighting.cut(frame, outline), not_table).box == pytest.approx((300, 200, 60, 60), abs=2)
+    outline[:, :360] = False
+    assert without_shadow(Sighting.cut(frame, outline), not_table).box == (360, 200, 60, 60)

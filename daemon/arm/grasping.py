@@ -1,0 +1,48 @@
+"""Choosing among grasps for an arm that is a few millimetres unsure. Masks are an `Overhead`'s."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ...hal.arm.tolerances import BERTH_MM, FIRM_MM
+from ...learner.errors import Refused
+from ...learner.grasp import Grasp, Jaws, grasps
+from ...learner.percepts import Mask
+from .overhead import RADIUS_MM
+
+MOST_ROOMY = 30
+
+
+def ranked(thing: Mask, jaws: Jaws, neighbours: Mask) -> list[Grasp]:
+    """Those that give the neighbours a berth come first, and wide ones last."""
+    found, roomy = grasps(thing, jaws, neighbours), []
+    with suppress(Refused):
+        roomy = grasps(thing, jaws, grown(neighbours, BERTH_MM))
+    return sorted(dict.fromkeys([*roomy[:MOST_ROOMY], *found]), key=lambda grasp: grasp.width > FIRM_MM)
+
+
+def opened(grasp: Grasp, outline: Mask, neighbours: Mask, jaws: Jaws, margin: float) -> Grasp:
+    """Widened to clear the whole outline, where there is room: the thing may be flatter than it was taken to be."""
+    along = np.array([math.cos(grasp.angle), math.sin(grasp.angle)])
+    spots = (np.argwhere(outline & fingers(grasp, jaws.room, jaws.breadth))[:, ::-1] - grasp.centre) @ along
+    low = min(-grasp.width / 2, spots.min(initial=0) + margin / 2)
+    high = max(grasp.width / 2, spots.max(initial=0) - margin / 2)
+    x, y = grasp.centre + along * (low + high) / 2
+    wider = replace(grasp, centre=(x, y), width=float(high - low))
+    further = fingers(wider, jaws.room, jaws.breadth) & ~fingers(grasp, jaws.room + 1, jaws.breadth + 2)
+    return grasp if wider.width > jaws.widest or (further & neighbours).any() else wider
+
+
+def fingers(grasp: Grasp, room: float, breadth: float) -> Mask:
+    """The open fingers, and all between them."""
+    corners = cv2.boxPoints((grasp.centre, (grasp.width + 2 * room, breadth), math.degrees(grasp.angle)))
+    empty = np.zeros((2 * RADIUS_MM + 1,) * 2, np.uint8)
+    return np.asarray(cv2.fillConvexPoly(empty, np.rint(corners).astype(np.int32), (1,)) > 0)
+
+
+def grown(mask: Mask, by: int) -> Mask:
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * by + 1,) * 2)
+    return np.asarray(cv2.dilate(mask.view(np.uint8), disc) > 0)
