@@ -10,6 +10,7 @@ from ...learner.percepts import Point, Sighting
 from ...learner.vision.change import changed
 from ...learner.vision.shapes import overlap
 from ..arm.chances import names_any_sound, names_any_thing
+from ..arm.foreign import without_shadow
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
 from ..perception.selection import Selector, Target
@@ -21,6 +22,7 @@ from ..runtime.config import LiveConfig
 from .find import Finder
 from .hear import Hearing, Naming
 
+RIVALS = 3  # matches that get a second look
 SAME_THING = 0.85  # of two masks' union that they share
 
 
@@ -71,10 +73,10 @@ class Chooser:
             )
         return Wanted(word)
 
-    def choose(self, view: View, wanted: Wanted) -> Choice:
+    def choose(self, view: View, wanted: Wanted, not_table: Sighting | None) -> Choice:
         def on_worker(vocabulary: Vocabulary) -> Choice:
             if wanted.word is not None:
-                return self._by_name(vocabulary, view, wanted.word)
+                return self._by_name(vocabulary, view, wanted.word, not_table)
             earlier = None if wanted.object is None else self._tracker.recall(wanted.object)
             if earlier and not earlier.live:
                 raise Refused("not_there", f"object {earlier.id} is in a file, not on the table; use `showtell look`")
@@ -102,11 +104,19 @@ class Chooser:
                 seen = self._selector.resolve(vocabulary, Target(at=then.centre), view)
         return seen if seen and _shared(seen.sighting, then, view) > SAME_THING else None
 
-    def _by_name(self, vocabulary: Vocabulary, view: View, word: replies.Word) -> Choice:
+    def _by_name(self, vocabulary: Vocabulary, view: View, word: replies.Word, not_table: Sighting | None) -> Choice:
         matches = self._finder.search(vocabulary, word.id, view)
         if not matches:
             raise Refused("not_there", f"I don't see {word}; put it where the camera sees it")
-        seen, chance = matches[0]
+
+        def at_best(match: tuple[Seen, float]) -> float:
+            """A shadow in its outline must not make the right thing lose to a look-alike."""
+            sighting, solid = match[0].sighting, without_shadow(match[0].sighting, not_table)
+            if solid.mask.sum() > SAME_THING * sighting.mask.sum():
+                return match[1]
+            return max(match[1], vocabulary.learner.engine.recognise(solid).chance(word.id))
+
+        seen, chance = max(matches[:RIVALS], key=at_best) if len(matches) > 1 else matches[0]
         ranking = self._tracker.ranking(vocabulary, seen)
         if ranking.evidence is None and names_any_thing(vocabulary.learner.engine):
             cause = "this engine gives a name to anything, so its confidence is not the chance of being right"

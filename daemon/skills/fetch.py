@@ -108,24 +108,24 @@ class Fetching:
         if control.calibrating:
             raise Refused("calibrating", "a calibration is under way; finish it, or end it with `showtell arm park`")
 
-        def look() -> Choice:
+        def look() -> tuple[Planner, Choice]:
             view = session.still_views()[1]
             calibration.verify(self._views.camera, view)
-            return self._chooser.choose(view, wanted)
+            table = self._table.seen_in(view)
+            not_table = calibration.not_table(view, table.empty if table else None)
+            planner = Planner(control.settings, session.paths, calibration, self._table.region, not_table)
+            return planner, self._chooser.choose(view, wanted, not_table)
 
         if not session.parked:
             # Even parking waits for a request that can be met.
             try:
-                view = look().view
+                view = look()[1].view
                 session.require_unchanged(view)
             except Refused as error:
                 raise Refused(error.code, f"{error} (if the arm is in the way, run `showtell arm park`)") from error
             with session.watch(view, calibration):
                 session.park()
-        choice = look()
-        table = self._table.seen_in(choice.view)
-        not_table = calibration.not_table(choice.view, table.empty if table else None)
-        return Planner(control.settings, session.paths, calibration, self._table.region, not_table), choice
+        return look()
 
     def _look_again(self, session: ArmSession) -> list[Sighting]:
         for _ in range(LOOKS_AFTER - 1):
