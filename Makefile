@@ -18,7 +18,9 @@ test: .venv/dev models
 
 peers: .venv/dev models
 	.ci/apt gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-ugly python3-gi
+	.ci/apt firefox-esr libosmesa6
 	SHOWTELL_PEERS=1 .ci/ros $(BIN)/pytest -q -s tests/peers
+	SHOWTELL_BROWSER=firefox $(BIN)/pytest -q tests/tools/console
 
 lint: .venv/dev
 	$(BIN)/ruff check

@@ -1,5 +1,6 @@
 """Real browsers. SHOWTELL_BROWSER=firefox changes which; SHOWTELL_SCREENSHOTS names a folder for pictures."""
 
+import base64
 import os
 import shutil
 import subprocess
@@ -8,6 +9,8 @@ from contextlib import contextmanager
 
 import cv2
 from playwright.sync_api import expect, sync_playwright
+
+from .waiting import wait_until
 
 FIREFOX = os.environ.get("SHOWTELL_BROWSER") == "firefox"
 expect.set_options(timeout=30_000)
@@ -23,14 +26,30 @@ def film(path, picture):
     return path
 
 
+def show(page, path, picture):
+    """As `film`. Firefox's fake camera cannot play a file, so there a canvas stands in for it."""
+    if not FIREFOX:
+        return film(path, picture)
+    script = """async (file) => {
+      window.shown = await createImageBitmap(new Blob([Uint8Array.from(atob(file), (letter) => letter.charCodeAt())]));
+      navigator.mediaDevices.getUserMedia = async () => {
+        const canvas = Object.assign(document.createElement("canvas"), { width: shown.width, height: shown.height });
+        const pen = canvas.getContext("2d");
+        setInterval(() => pen.drawImage(shown, 0, 0), 100);
+        return canvas.captureStream();
+      };
+    }"""
+    return page.evaluate(script, base64.b64encode(cv2.imencode(".png", picture)[1]).decode())
+
+
 @contextmanager
-def launched(microphone=None, camera=None, firefox=FIREFOX):
-    """Chromium's fake devices play these files. Firefox's play a tone and a changing colour."""
+def launched(microphone=None, camera=None, firefox=FIREFOX, fake=True):
+    """Chromium's fake devices play these files. Firefox's play a tone; without `fake`, it uses the system's."""
     with sync_playwright() as playwright:
         if firefox:
-            fake = {"media.navigator.streams.fake": True, "media.navigator.permission.disabled": True}
+            prefs = {"media.navigator.streams.fake": fake, "media.navigator.permission.disabled": True}
             path = shutil.which("firefox-esr") or shutil.which("firefox")
-            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=fake)
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=prefs)
         else:
             arguments = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
             arguments += ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
@@ -49,12 +68,12 @@ def visiting(browser, link, width=1280, height=860):
     context, faults = browser.new_context(viewport={"width": width, "height": height}), []
     try:
         page, home = context.new_page(), link.partition("?")[0].removeprefix("http")
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: home in request.url or faults.append(request.url))
         page.goto(link)
         expect(page.locator("#state")).not_to_have_text("Connecting")
         yield page
-        assert faults == []
+        assert not faults, faults
     finally:
         context.close()
 
@@ -70,9 +89,23 @@ def serving(*arguments):
             process.terminate()
 
 
+@contextmanager
+def slow(page, call):
+    """The page gets its replies to this call only after the block. Gives a function that waits for the robot's."""
+    hold = """(call) => {
+      const [send, gate] = [fetch, new Promise((open) => (window.reply = open))];
+      window.answered = false;
+      window.fetch = (url, options) =>
+        send(url, options).finally(() => url === `v1/${call}` && (window.answered = true) && gate);
+    }"""
+    page.evaluate(hold, call)
+    yield lambda: wait_until(lambda: page.evaluate("answered"))
+    page.evaluate("reply()")
+
+
 def keep(page, name):
     if folder := os.environ.get("SHOWTELL_SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png")
+        page.screenshot(path=f"{folder}/{name}.png", caret="initial")  # hiding it takes a style that the page forbids
 
 
 def button(page, name):

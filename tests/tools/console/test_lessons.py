@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from showtell.hal.mock import World
-from support.browsers import FIREFOX, button, drag, film, keep, press, spot, type_name, visiting
+from support.browsers import button, drag, keep, press, show, slow, spot, type_name, visiting
 from support.daemons import lexicon, swatch
 from support.feeds import fed_daemon
 from support.waiting import wait_until
@@ -58,20 +58,31 @@ def test_a_thing_that_has_gone_is_never_taught_or_corrected_unseen(plain, visit)
     page.locator("#tags button", has_text="cup").click()
     expect(page.locator("#chosen")).to_contain_text("cup")
 
-
-@pytest.mark.skipif(FIREFOX, reason="its fake camera cannot play a file")
-def test_the_browsers_camera_teaches_only_an_outline_that_was_shown(console, browser, fakes):
-    world, held = World(), []
-    world.place("ball", at=(200, 240), size=120)
-    film(fakes / "camera.y4m", world.render())
-    with fed_daemon() as daemon, console(daemon) as link, visiting(browser, f"{link}?camera=browser") as page:
+    with slow(page, "outline") as answered:
+        page.mouse.dblclick(*spot(page, here))
+        answered()
+        robot.mock("clear", at=here)
         expect(page.locator("#tags button")).to_have_count(1)
-        page.route("**/v1/outline", lambda route: route.continue_() if held else held.append(route))
-        drag(page, (130, 170, 140, 140))
-        page.keyboard.type("ball\n")
-        film(fakes / "camera.y4m", World().render())  # the hand is taken away, and the paused picture keeps the thing
-        expect(page.locator("#hint")).to_have_text("Outlining…")
-        wait_until(lambda: page.evaluate("true") and held)[0].continue_()  # a route is handled only during a call
+    expect(page.locator("#hint")).to_contain_text("Click a thing")
+
+    type_name(page, "cup")
+    press(page, "Find")
+    expect(message).to_contain_text("I don't see")
+    expect(page.get_by_label("Name", exact=True)).to_be_empty()  # or the next thing would be taught as a cup
+
+
+def test_the_browsers_camera_teaches_only_an_outline_that_was_shown(console, browser, fakes):
+    world, camera = World(), fakes / "camera.y4m"
+    world.place("ball", at=(200, 240), size=120)
+    with fed_daemon() as daemon, console(daemon) as link, visiting(browser, link) as page:
+        show(page, camera, world.render())
+        press(page, "Use this computer's camera")
+        expect(page.locator("#tags button")).to_have_count(1)
+        with slow(page, "outline"):
+            drag(page, (130, 170, 140, 140))
+            page.keyboard.type("ball\n")
+            show(page, camera, World().render())  # the hand goes, and the paused picture keeps the thing
+            expect(page.locator("#hint")).to_have_text("Outlining…")
         expect(button(page, "Teach this one")).to_be_focused()
         assert names(daemon.client) == {}
         page.keyboard.press("Enter")
@@ -79,7 +90,7 @@ def test_the_browsers_camera_teaches_only_an_outline_that_was_shown(console, bro
         expect(page.locator("#tags button")).to_have_count(0)
 
         world.place("star", at=(450, 240), size=120)
-        film(fakes / "camera.y4m", world.render())
+        show(page, camera, world.render())
         expect(page.locator("#tags button")).to_have_count(2)
         page.locator(".word").get_by_role("button", name="Find").click()
         expect(page.locator("#tags .found")).to_contain_text("ball")
@@ -117,7 +128,7 @@ def test_mending_does_what_was_chosen_once_and_says_what_it_will_do(plain, visit
     assert page.evaluate("clicks") == ["BUTTON"]
 
     expect(page.locator("#undo-what")).to_contain_text("taught lesson 4")
-    button(page, "Undo").dblclick(delay=100)
+    button(page, "Undo").dblclick(delay=50)
     expect(message).to_contain_text("Undone: taught lesson 4")
     expect(page.locator("#redo-what")).to_contain_text("taught lesson 4")
     expect(page.locator("#advice")).to_contain_text("too few to judge")
@@ -154,14 +165,13 @@ def test_mending_does_what_was_chosen_once_and_says_what_it_will_do(plain, visit
 def test_a_slow_reply_to_one_rename_does_not_close_the_next(plain, visit):
     for number, name in enumerate("ab"):
         plain.client.teach(name, image=swatch(number))
-    page, held = visit(), []
-    page.route("**/v1/rename", lambda route: route.continue_() if held else held.append(route))
-    button(page, "Rename").press("Enter")
-    page.keyboard.type("bowl\n")
-    page.keyboard.press("Escape")
-    page.locator(".word").last.get_by_role("button", name="Rename").press("Enter")
-    page.keyboard.type("app")
-    wait_until(lambda: page.evaluate("true") and held)[0].continue_()
+    page = visit()
+    with slow(page, "rename"):
+        button(page, "Rename").press("Enter")
+        page.keyboard.type("bowl\n")
+        page.keyboard.press("Escape")
+        page.locator(".word").last.get_by_role("button", name="Rename").press("Enter")
+        page.keyboard.type("app")
     expect(page.locator("#message")).to_contain_text("bowl")
     page.keyboard.type("le\n")
     expect(page.locator(".word h3")).to_have_text(["bowl", "apple"])

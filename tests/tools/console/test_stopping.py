@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.browsers import FIREFOX, button, keep, press, spot, type_name
+from support.browsers import FIREFOX, button, keep, press, slow, spot, type_name
 from support.daemons import swatch
 from support.waiting import wait_until
 
@@ -15,7 +15,8 @@ def halted(robot):
 def test_stop_gets_through_while_every_connection_of_the_browser_is_held(plain, visit):
     robot, page = plain.client, visit()
     page.evaluate("window.held = []; for (let n = 0; n < 8; n++) fetch(`v1/events?${n}`).then((r) => held.push(r)); 0")
-    wait_until(lambda: page.evaluate("held.length") >= 6)
+    # Firefox reports a stream only once an event has come down it.
+    wait_until(lambda: robot.ask(image=swatch(1)) and page.evaluate("held.length") >= 6)
     press(page, "Stop arm")
     wait_until(lambda: halted(robot))
     expect(page.locator("#recovery")).to_be_visible()
@@ -34,6 +35,15 @@ def test_a_fetch_is_of_the_named_thing_and_can_be_halted_from_a_dialog_and_got_g
     press(page, "Rename")
     page.keyboard.press("Escape")
     expect(page.locator("dialog")).to_be_hidden()
+
+    press(page, "Pause")
+    page.mouse.click(*spot(page, places["stapler"]))
+    expect(page.locator("#chosen")).to_contain_text("stapler")
+    robot.mock("clear", at=places["stapler"])
+    press(page, "Fetch")  # which must not reach for where the paused picture showed it
+    expect(page.locator("#message")).to_contain_text("Click the thing first")
+    robot.mock("place", thing="stapler", at=(240, 220), size=60)
+    places["stapler"] = robot.ask(at=(240, 220))["sighting"]["centre"]
 
     page.locator("#tags button", has_text="stapler").click()
     type_name(page, "ball")
@@ -77,7 +87,8 @@ def test_listening_can_be_cancelled_and_the_page_says_when_it_has_ended(plain, v
         expect(page.locator("#activity")).to_be_hidden()
     assert [robot.status()[key] for key in ("lessons", "listening")] == [1, False] and not halted(robot)
 
-    page.get_by_label("Hands-free").dblclick()
+    with slow(page, "hands-free"):
+        page.get_by_label("Hands-free").dblclick()
     expect(page.locator("#activity")).to_be_hidden()
     assert not robot.status()["hands_free"]
     page.get_by_label("Hands-free").check()

@@ -4,6 +4,7 @@ import { halt, post } from "./api.js";
 import { alone, dismiss, question, tell, telling } from "./bar.js";
 import { $, quoted } from "./dom.js";
 import { askForPoint } from "./overlay.js";
+import * as picture from "./picture.js";
 import { confirmed, prompt, release } from "./scene.js";
 import { state } from "./state.js";
 import { naming, typedName } from "./teaching.js";
@@ -20,6 +21,7 @@ export async function stop() {
 
 // A typed name outranks the choice, unless the chosen thing goes by it.
 async function which(signal) {
+  picture.resume(); // the arm reaches for what is there now
   const [thing, name] = [await confirmed(), typedName()];
   const names = thing?.answer ? [thing.answer.name ?? "", ...thing.answer.aliases] : [];
   if (!thing || (name && !names.some((own) => own.toLowerCase() === name.trim().toLowerCase()))) return naming(signal);

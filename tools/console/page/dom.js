@@ -34,6 +34,7 @@ export const abridged = (text) =>
   text.replace(/"[^"]*"|“[^”]*”/g, ([...letters]) => (letters.length > 44 ? [...letters.slice(0, 40), "…", ...letters.slice(-2)] : letters).join(""));
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
+export const sureness = (chance) => percent(Math.min(chance, 0.99)); // rounding must not make it certain
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 

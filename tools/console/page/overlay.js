@@ -1,7 +1,8 @@
 // Outlines and labels over the picture, and what a click or a drag on it means.
 
 import { telling } from "./bar.js";
-import { $, button, h, label, percent, redraw, svg } from "./dom.js";
+import { isDouble } from "./clicks.js";
+import { $, button, h, label, redraw, sureness, svg } from "./dom.js";
 import * as picture from "./picture.js";
 import { choose, chosen, inView, outline, prompt, samePlace, scene } from "./scene.js";
 import { device, state } from "./state.js";
@@ -14,7 +15,7 @@ let drawn = "";
 let drag = null; // {from, box}
 let [onPoint, wantsPoint] = [null, () => false];
 
-const name = (thing) => (thing.answer ? `${label(thing.answer)} ${percent(thing.confidence)}` : "?");
+const caption = ({ answer, confidence }) => (answer ? [label(answer), ` ${sureness(confidence)}`] : ["?"]);
 
 // While `isWanted` says so, a click is a place and not a thing.
 export function askForPoint(handler, isWanted) {
@@ -52,14 +53,15 @@ export function draw() {
   Object.assign($("blind"), { hidden: !blind, textContent: blind ? waiting : "" });
   $("hint").textContent = hint(picked);
 
-  const key = JSON.stringify([width, height, drag, shown.map((thing) => [thing.id, name(thing), classes(thing)])]);
+  const key = JSON.stringify([width, height, drag, shown.map((thing) => [thing.id, caption(thing), classes(thing)])]);
   if (key === drawn) return;
   drawn = key;
 
   const placed = (element, x, top) => (Object.assign(element.style, { left: `${(100 * x) / width}%`, top }), element);
   const tag = (thing) => {
     const about = { class: classes(thing), "aria-pressed": String(thing === picked), "data-key": thing.id };
-    const element = button(h("bdi", {}, name(thing)), telling((event) => pick(thing, event)), about);
+    const [name, sure] = caption(thing);
+    const element = button([h("bdi", {}, name), h("span", {}, sure)], telling((event) => pick(thing, event)), about);
     if (!thing.answer) element.ariaLabel = `Unknown thing at ${thing.centre}`;
     return placed(element, thing.box[0] + thing.box[2] / 2, `max(26px, ${(100 * thing.box[1]) / height}%)`);
   };
@@ -97,7 +99,7 @@ function isNear({ box: [left, top, across, down] }, [x, y]) {
 
 function click(point, event) {
   const [picked, under] = [chosen(), things().find((thing) => holds(thing, point))];
-  if (event.detail > 1) return outline({ at: point }); // just the thing at that point, though it touches others
+  if (isDouble()) return outline({ at: point }); // just the thing at that point, though it touches others
   if (picked && (event.shiftKey || holds(picked, point) || (!under && isNear(picked, point)))) {
     const [before, kind] = [prompt() ?? { box: picked.box }, holds(picked, point) ? "exclude" : "include"];
     return outline({ ...before, [kind]: [...(before[kind] ?? []), point] }, true);

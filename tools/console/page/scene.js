@@ -64,8 +64,8 @@ export function outline(prompt, mending = false) {
     const outlined = post("outline", { ...prompt, image: await picture.stillImage() });
     const { sighting } = await outlined.finally(() => own === turn && (scene.outlining = false));
     if (own !== turn) return;
-    set({ ...(mending && choice?.thing), ...sighting }, prompt, snapshot);
-    if (mending) return;
+    set(sighting, prompt, snapshot);
+    check();
     const { answer, confidence } = await post("ask", { object: sighting.id });
     if (own === turn && choice) Object.assign(choice.thing, { answer, confidence });
     scene.onChange();
@@ -78,6 +78,7 @@ export const look = coalesced(async () => {
   const looked = await post("look").catch((error) => ({ objects: [], error }));
   if (picture.isPaused() || (webcam.isOn() && looked.error?.code === "device")) return; // a late frame must not blink the labels
   [scene.things, scene.blind] = [looked.objects, looked.error ?? null];
+  check();
   scene.onChange();
 });
 

@@ -2,7 +2,7 @@
 
 import { base64, get, lessonFile, play, post } from "./api.js";
 import { alone, dismiss, question, tell } from "./bar.js";
-import { $, button, h, label, percent, quoted } from "./dom.js";
+import { $, button, h, label, quoted, sureness } from "./dom.js";
 import { record } from "./microphone.js";
 import * as picture from "./picture.js";
 import { choose, chosen, confirmed, guess, release, scene } from "./scene.js";
@@ -17,7 +17,7 @@ let asked = null; // the last question, with a picture of its thing
 
 export function draw() {
   const thing = chosen();
-  const known = thing?.answer && `I think: ${label(thing.answer)} ${percent(thing.confidence)}`;
+  const known = thing?.answer && `I think: ${label(thing.answer)} ${sureness(thing.confidence)}`;
   const unknown = thing?.answer === null ? "Something I don't know" : "This one";
   $("chosen").textContent = thing ? known || unknown : "Click a thing";
   $("deny").hidden = !known;
@@ -29,7 +29,7 @@ export async function naming(signal, teaching = false) {
   if (name && (way() === "typed" || !teaching)) return { name };
   if (way() === "typed") {
     $("name").focus();
-    throw new Error("type the name first, or choose to say it");
+    throw new Error(state.doing.kind === "arm" ? "click the thing first, or give its name" : "type the name first, or choose to say it");
   }
   if (way() === "robot") update({ doing: { ...state.doing, listens: true } });
   const spoken = way() === "browser" ? { audio: await base64(await record(signal)) } : {};
@@ -82,7 +82,7 @@ async function ask() {
   const thumbnail = picture.crop(thing.box, across, down);
   asked = { ...(await post("ask", { object: thing.id })), thumbnail };
   const { answer, confidence, close, candidates: [best] } = asked;
-  if (answer) tell(`That is ${quoted(answer)} (${percent(confidence)} sure)`);
+  if (answer) tell(`That is ${quoted(answer)} (${sureness(confidence)} sure)`);
   else if (close.length) tell(`I can't tell whether that is ${close.map(quoted).join(" or ")}`);
   else tell(`I don't know.${best ? ` The nearest is ${quoted(best.word)}.` : ""} Tell me its name.`);
   if (answer && !answer.name && device("speaker").state !== "ready") play(answer.example);
@@ -90,7 +90,7 @@ async function ask() {
   const { candidates } = await get(`review/objects/${thing.id}`);
   const image = (lesson) => h("img", { src: lessonFile(lesson, "picture"), alt: `Lesson ${lesson}` });
   const row = ({ word, score, lessons }) =>
-    h("div", { class: "row" }, h("span", {}, h("bdi", {}, label(word)), ` ${percent(score)}`), lessons.map(image));
+    h("div", { class: "row" }, h("span", {}, h("bdi", {}, label(word)), ` ${sureness(score)}`), lessons.map(image));
   $("reasons").replaceChildren(h("p", { class: "quiet" }, "The lessons behind the last answer"), ...candidates.map(row));
   $("reasons").hidden = !candidates.length;
 }
@@ -120,7 +120,7 @@ export async function find(named, signal) {
   if (word && named.name) $("name").value = ""; // or it would go along with the next lesson
   lightUp({ word, matches }, snapshot);
   if (!word) tell("I don't know that word.");
-  else tell(matches.length ? `There is ${quoted(word)} (${percent(matches[0].confidence)} sure)` : `I don't see ${quoted(word)}`);
+  else tell(matches.length ? `There is ${quoted(word)} (${sureness(matches[0].confidence)} sure)` : `I don't see ${quoted(word)}`);
 }
 
 export function lightUp({ word, matches }, snapshot) {
