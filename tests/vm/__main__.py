@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from showtell.hal.mock.voices import recording_path
+from showtell.learner import media
 from support.daemons import photo
 from support.feetech import FakeFeetech
 
@@ -42,9 +43,11 @@ def build_disk(work, arm):
     run(HERE.parents[1] / "deploy/install.sh", "--prepare", root / "kit")
     (test := root / "kit/test").mkdir()
     shutil.copy(HERE / "guest.sh", test)
+    shutil.copy(HERE / "camera.py", test)
     shutil.copy(arm.calibration, test / "arm.json")
     shutil.copy(recording_path("cup", 0), test / "cup.ogg")
     (test / "cup.png").write_bytes(photo("cup"))
+    (test / "cup.jpg").write_bytes(media.jpeg(media.read_picture(photo("cup"))[0]))
     (test / "config.yaml").write_text(CONFIG)
     (root / "etc/systemd/system/trial.service").write_text(UNIT)
     disk.unlink(missing_ok=True)

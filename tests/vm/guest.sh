@@ -35,7 +35,7 @@ mkdir -p /etc/systemd/system/showtell.service.d
 printf '[Service]\nWatchdogSec=120\nTimeoutStartSec=900\n' > /etc/systemd/system/showtell.service.d/slow.conf
 
 check "the installer runs with no network" env SUDO_USER=teacher /kit/install.sh
-check "the units verify" systemd-analyze verify --recursive-errors=no showtell.service showtell.socket
+check "the units verify" systemd-analyze verify --recursive-errors=no showtell.service showtell.socket showtell-feed.service
 check "the sandbox scores 2.5 or less" systemd-analyze security --threshold=25 showtell.service
 systemd-analyze security showtell.service | tail -n 1
 check "the camera is ready" within 60 says "camera  *ready" as teacher status
@@ -70,6 +70,17 @@ check "the lesson is intact" says '"cup"' as teacher ask --image /kit/test/cup.p
 check "the installer runs again" /kit/install.sh
 check "and the lesson is still there" says cup as teacher words
 
+python3 /kit/test/camera.py 8080 /kit/test/cup.jpg 2> /dev/null &
+echo 'SHOWTELL_FEED=http://me:hunter2@127.0.0.1:8080/video' | install -m 600 /dev/stdin /etc/showtell/feed.env
+mark
+sed -i 's/^camera:.*/camera: {driver: feed}/' /etc/showtell/config.yaml
+systemctl reload showtell
+check "a reload makes the camera a feed" within 120 logged "no frames have been fed"
+systemctl enable --quiet --now showtell-feed
+check "the feed's unit feeds it" within 600 logged "camera: ready"
+check "and keeps its password out of the journal" [ "$(journalctl -o cat | grep -c hunter2)" = 0 ]
+systemctl stop showtell-feed
+
 mark
 echo "camra: {}" >> /etc/showtell/config.yaml
 systemctl restart showtell 2> /dev/null
@@ -79,5 +90,5 @@ check "and does not loop" [ "$(property ActiveState) $(property ExecMainStatus)"
 
 check "uninstalling works" /kit/install.sh --uninstall
 check "and keeps the lessons" test -s /var/lib/showtell/lessons.db -a ! -e /opt/showtell
-[ $failed = 0 ] || journalctl -u showtell -n 60 -o cat
+[ $failed = 0 ] || journalctl -u showtell -u showtell-feed -n 60 -o cat
 echo "VERDICT $failed"
