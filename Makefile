@@ -5,7 +5,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 TEST_PACKAGES := build-essential chromium espeak-ng fonts-dejavu-core libasound2-plugins libdc1394-dev libfaketime libsystemd-dev \
 	pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
 
-.PHONY: demo laptop test peers lint bench papers sim stress vm-test models
+.PHONY: demo laptop test peers install-test lint bench papers sim stress vm-test models
 
 demo: .venv/core
 	$(BIN)/showtell demo
@@ -21,6 +21,11 @@ peers: .venv/dev models
 	.ci/apt firefox-esr libosmesa6
 	SHOWTELL_PEERS=1 .ci/ros $(BIN)/pytest -q -s tests/peers
 	SHOWTELL_BROWSER=firefox $(BIN)/pytest -q tests/tools/console
+
+# The wheel, with the oldest libraries that it allows. PYTHON=python3.13 RESOLUTION=highest tries another Python.
+install-test: .venv/dev models
+	.ci/install $(or $(PYTHON),$(BIN)/python) $(or $(RESOLUTION),lowest-direct) \
+		tests/scenarios/test_recipes.py tests/tools/feed tests/learner/test_media.py tests/daemon/api/test_events.py
 
 lint: .venv/dev
 	$(BIN)/ruff check

@@ -20,7 +20,8 @@ from support.waiting import wait_until
 def film(path, pictures, rotation=0):
     with av.open(path, "w") as container:
         stream = container.add_stream("mpeg4", rate=10, width=640, height=480)
-        stream.set_display_rotation(rotation)
+        if rotation:
+            stream.set_display_rotation(rotation)
         for picture in pictures:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
         container.mux(stream.encode())
@@ -56,6 +57,7 @@ def test_a_mistyped_address_is_refused_without_showing_its_password(address):
     assert "hunter2" not in refusal.value.message
 
 
+@pytest.mark.skipif(not hasattr(av.VideoStream, "set_display_rotation"), reason="this PyAV cannot write a turned video")
 def test_a_file_plays_upright_at_its_own_speed(tmp_path):
     began = time.monotonic()
     shots = list(Source.of(str(film(tmp_path / "a.mp4", [disc(RED, (100, 100))] * 6, -90))).shots(15, 0))
