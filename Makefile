@@ -1,11 +1,13 @@
 # Every target installs what it needs: Debian packages (with sudo, and only if missing), .venv and the models.
 BIN := .venv/bin
 DATA ?= $(or $(SHOWTELL_DATA),../shared/data)
+SCRATCH := /var/tmp/showtell-fit
+FIT := $(BIN)/python -m showtell.tools.fit
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 TEST_PACKAGES := build-essential chromium espeak-ng fonts-dejavu-core libasound2-plugins libdc1394-dev libfaketime libsystemd-dev \
 	pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
 
-.PHONY: demo laptop test peers install-test lint bench papers sim stress vm-test models
+.PHONY: demo laptop test peers install-test lint bench fit papers sim stress vm-test models
 
 demo: .venv/core
 	$(BIN)/showtell demo
@@ -35,6 +37,18 @@ lint: .venv/dev
 bench: .venv/dev models
 	$(INSTALL) --editable '.[bench]'
 	$(BIN)/showtell bench --data $(DATA)
+
+# The weights and thresholds that ship, from nothing.
+fit: .venv/dev models
+	$(INSTALL) --editable '.[fit]'
+	rm -rf $(SCRATCH)
+	$(FIT).masks $(DATA) $(SCRATCH)/masks
+	$(FIT).naming $(DATA) $(SCRATCH)/naming
+	$(FIT).finding $(DATA)
+	$(FIT).voices
+	$(FIT).replies
+	$(FIT).words $(DATA) $(SCRATCH)/words
+	$(FIT).hearing $(DATA)
 
 papers: .venv/core models
 	SHOWTELL=$(BIN)/showtell sh tools/evaluate/papers.sh $(DATA) reports

@@ -16,8 +16,11 @@ from .vision.scene import Candidate, Scene
 from .vision.shapes import shared_area
 from .weights import thresholds
 
+MATCH = 0.4  # the least chance. Just under a half, as it has been lowered for any doubt that the thing is whole
+WHOLENESS = 0.15  # what objectness counts for on the shortlist, beside resemblance, which is 0 for unrelated things
 MOST_TRIED = 6  # candidates for one word; or for a look, beyond those that stand out
 SAME_THING = 0.55  # the share of the smaller of two sightings that the other covers, if they are of one thing
+LARGER, WITHIN = 1.15, 0.7  # a whole is so many times its part, and covers this share of it
 
 Rank = Callable[[Sighting], Ranking]  # the engine's `recognise`, or a cache of it
 
@@ -31,7 +34,20 @@ class Named(NamedTuple):
 def find(engine: Engine, scene: Scene, word: int, rank: Rank) -> list[Named]:
     """The things that go by a word, surest first."""
     named = (_named(candidate, word, rank) for candidate in shortlist(engine, scene, word))
-    return _apart([each for each in named if each and is_match(each, word)])
+    return matches([each for each in named if each], word)
+
+
+def matches(named: list[Named], word: int) -> list[Named]:
+    """A part often looks more like the lessons than the whole does, so a whole that is nearly as likely wins."""
+    slack, found = thresholds("finding")["whole"], []
+    for each in named:
+        if is_match(each, word):
+            likely = (other for other in named if logit(other.chance) > logit(each.chance) - slack)
+            wholes = [
+                other for other in likely if other.ranking.first == word and _holds(other.sighting, each.sighting)
+            ]
+            found.append(max([each, *wholes], key=lambda whole: whole.sighting.mask.sum())._replace(chance=each.chance))
+    return _apart(found)
 
 
 def look(engine: Engine, scene: Scene, rank: Rank) -> list[Named]:
@@ -55,9 +71,8 @@ def shortlist(engine: Engine, scene: Scene, word: int | None) -> list[Candidate]
     resemblance = engine.resemblance([each.embedding for each in embedded], word) if embedded else None  # type: ignore[misc]
     if resemblance is None:
         return [each for each in scene.candidates if each.stands_out]
-    fitted = thresholds("finding")
-    promise = resemblance + fitted["shortlist objectness"] * np.array([each.objectness - 1 for each in embedded])
-    least = max(fitted["least promise"], -1 if word is None else promise.max() - fitted["promise margin"])
+    promise = resemblance + WHOLENESS * np.array([each.objectness - 1 for each in embedded])
+    least = 0 if word is None else max(0, promise.max() - thresholds("finding")["promise margin"])
     order = [i for i in np.argsort(-promise) if promise[i] > least and not (word is None and embedded[i].stands_out)]
     # Whatever their number, the things that stand out are tried: there may be ten of one kind.
     chosen = [embedded[i] for place, i in enumerate(order) if place < MOST_TRIED or embedded[i].stands_out]
@@ -68,7 +83,7 @@ def is_match(named: Named, word: int | None) -> bool:
     """An engine that gives no evidence may not mean its scores as chances, so only its answers count."""
     if named.ranking.evidence is None:
         return named.ranking.answer == word
-    return named.chance > thresholds("finding")["match"]
+    return named.chance > MATCH
 
 
 def _named(candidate: Candidate, word: int | None, rank: Rank) -> Named | None:
@@ -79,6 +94,10 @@ def _named(candidate: Candidate, word: int | None, rank: Rank) -> Named | None:
     if ranking.evidence is not None:
         chance = float(expit(logit(min(chance, 1)) + thresholds("finding")["objectness"] * (candidate.objectness - 1)))
     return Named(sighting, ranking, chance)
+
+
+def _holds(whole: Sighting, part: Sighting) -> bool:
+    return bool(whole.mask.sum() > LARGER * part.mask.sum() and shared_area(whole, part) > WITHIN)
 
 
 def _apart(named: list[Named]) -> list[Named]:

@@ -72,6 +72,12 @@ class Window(NamedTuple):
         """Of its patches, row by row, in the frame."""
         return (np.mgrid[: self.rows, : self.columns].reshape(2, -1).T[:, ::-1] + 0.5) * self.step[:2] + self.corner[:2]
 
+    @property
+    def cell_middles(self) -> Array:
+        """Rows x columns of cells x (x, y), in the frame."""
+        cells = np.mgrid[: CELLS * self.rows, : CELLS * self.columns][::-1].transpose(1, 2, 0)
+        return (cells + 0.5) * self.step[:2] / CELLS + self.corner[:2]
+
     def of(self, frame: Picture, side: int) -> Picture:
         """Its part of the frame, with `side` pixels for each patch. The frame's rim runs on past its edge."""
         (height, width), (left, top, across, down) = frame.shape[:2], self[:4]

@@ -2,12 +2,13 @@
 
 import cv2
 import numpy as np
+from scipy.special import expit
 
 from ..encoders.models import Models
-from ..percepts import Box, Mask, Picture, Point
+from ..percepts import Box, Mask, Picture, Point, Sighting
 from .head import CELLS, Prediction, Window
-from .proposals import FAINT, Proposal, elect
-from .shapes import Array, box_overlaps, corners, grown
+from .proposals import FAINT, Proposal, all_things, elect, joined, leaders, propose
+from .shapes import Array, box_overlaps, corners, grown, hull
 
 CLOSE_PATCHES = 16  # along the side of a window about one thing
 ZOOM = 1.42  # that window's side over the thing's, as the head was fitted
@@ -16,6 +17,10 @@ MISSED = 0.25  # where that look finds nothing, the next is at this share of the
 MOST_LOOKS = 3  # close ones; another is taken only while the thing outgrows its window, or is lost in it
 NO_THING = 0.3  # a click means nothing if the patches about it are less likely than this to be on a thing
 FILLS_BOX = 0.3  # a thing that takes up less of a box is not what the box was drawn round
+FILLS_WELL = 0.7  # with one that takes up less, the box is also looked at from afar, where parts run together
+AFAR = 1.9, 9  # the zoom and the patches of that look
+PART = 0.15  # the objectness that a part needs
+WITHIN = 0.7  # of a part, that must lie within what it is a part of
 BOX_SLACK = 0.04  # how far a thing may stick out of its box, as a share of the box
 
 
@@ -37,36 +42,30 @@ def at_click(models: Models, frame: Picture, point: Point) -> Proposal | None:
 
 def in_box(models: Models, frame: Picture, box: Box) -> Mask:
     """The thing that fills a box, however loosely it was drawn; else all the things in it; else all of it."""
-    edges = corners(box)
-    prediction = Prediction.of(models, frame, Window.about(edges, ZOOM - 0.1, CLOSE_PATCHES))
+    prediction = Prediction.of(models, frame, Window.about(corners(box), ZOOM - 0.1, CLOSE_PATCHES))
     allowed = np.zeros(frame.shape[:2], bool)
-    left, top, right, bottom = (edges + BOX_SLACK * np.array([-box[2], -box[3], *box[2:]])).clip(0).round().astype(int)
-    allowed[top:bottom, left:right] = True
-    middles = prediction.window.middles
-    within = ((middles > edges[:2]) & (middles < edges[2:])).all(axis=1)
-    fit = box_overlaps(edges[None], prediction.boxes)[0]
-    found = elect(prediction, within * fit**4 * (1.01 - prediction.person))
-    if found is not None and found.objectness > FAINT:
-        mask = whole_mask(found, frame) & allowed
-        if box_overlaps(edges[None], corners(cv2.boundingRect(mask.view(np.uint8)))[None]) > FILLS_BOX:
-            return mask
-    things = (prediction.thing * (1 - prediction.person)).reshape(CLOSE_PATCHES, CLOSE_PATCHES) - 0.5
-    things = cv2.resize(things, None, fx=CELLS, fy=CELLS)
-    mask = whole_mask(Proposal(prediction.window, 20 * things, 0, 0, np.zeros(0)), frame) & allowed
+    reach = (corners(box) + BOX_SLACK * np.array([-box[2], -box[3], *box[2:]])).clip(0).round().astype(int)
+    allowed[reach[1] : reach[3], reach[0] : reach[2]] = True
+    fills, mask = _filling(prediction, frame, box, allowed)
+    if fills < FILLS_WELL:
+        afar = _filling(Prediction.of(models, frame, Window.about(corners(box), *AFAR)), frame, box, allowed)
+        fills, mask = afar if afar[0] > fills + 0.1 else (fills, mask)
+    if fills > FILLS_BOX:
+        return mask
+    mask = whole_mask(all_things(prediction), frame) & allowed
     if np.count_nonzero(mask) < FILLS_BOX / 2 * box[2] * box[3]:
         mask[:], mask[box[1] : box[1] + box[3], box[0] : box[0] + box[2]] = False, True
     return mask
 
 
-def close_up(models: Models, frame: Picture, proposal: Proposal) -> Proposal:
-    """The same thing, or the whole of which it was a part."""
+def sighting(models: Models, frame: Picture, proposal: Proposal) -> Sighting | None:
+    """The same thing seen close up, with all its parts; or the whole of which it was a part."""
     for _ in range(MOST_LOOKS - 1):
-        prediction = Prediction.of(models, frame, Window.about(proposal.box, ZOOM, CLOSE_PATCHES))
-        covered = 1 / (1 + np.exp(-proposal.odds_at(prediction.window.middles).clip(-9, 9)))
-        proposal = elect(prediction, covered * box_overlaps(proposal.box[None], prediction.boxes)[0]) or proposal
+        proposal = joined(_close_parts(models, frame, proposal))
         if _suits(proposal, frame):
             break
-    return proposal
+    mask, corner = proposal.mask(frame)
+    return Sighting.cut(frame, mask, corner) if mask.any() else None
 
 
 def whole_mask(proposal: Proposal | None, frame: Picture) -> Mask:
@@ -98,6 +97,46 @@ def mended(models: Models, frame: Picture, mask: Mask, include: list[Point], exc
             rest = mask & ~grown(other, 5)
             mask = mask & ~other & grown(rest, 5)  # and no rim of the part is left behind
     return mask
+
+
+def _filling(prediction: Prediction, frame: Picture, box: Box, allowed: Mask) -> tuple[float, Mask]:
+    """How well the thing that best fills a box does so, and its mask."""
+    edges, window = corners(box), prediction.window
+    within, guide = (((at > edges[:2]) & (at < edges[2:])).all(axis=-1) for at in (window.middles, window.cell_middles))
+    fit = box_overlaps(edges[None], prediction.boxes)[0]
+    found = elect(prediction, within * fit**4 * (1.01 - prediction.person))
+    if found is None or found.objectness <= FAINT:
+        return 0, allowed
+    mask = whole_mask(joined(_parts(prediction, found, grown(guide, 3), edges)), frame) & allowed
+    return box_overlaps(edges[None], corners(cv2.boundingRect(mask.view(np.uint8)))[None]).item(), mask
+
+
+def _close_parts(models: Models, frame: Picture, proposal: Proposal) -> list[Proposal]:
+    prediction = Prediction.of(models, frame, Window.about(proposal.box, ZOOM, CLOSE_PATCHES))
+    covered = expit(proposal.odds_at(prediction.window.middles))
+    main = elect(prediction, covered * box_overlaps(proposal.box[None], prediction.boxes)[0])
+    if main is None:
+        return [proposal]
+    return _parts(prediction, main, grown(proposal.odds_at(prediction.window.cell_middles) > 0, 9), proposal.box)
+
+
+def _parts(prediction: Prediction, main: Proposal, guide: Mask, box: Array) -> list[Proposal]:
+    """A thing's main part, those that it surrounds, and those within a guide that help it to fill a box."""
+    masks = {each: each.odds > 0 for each in (main, *propose(prediction)) if each is main or each.person < 0.5}
+    parts, rest = [main], [each for each in leaders(masks, min(PART, main.objectness / 2)) if each is not main]
+    while True:
+        so_far = joined(parts)
+        near, span = grown(so_far.odds > 0, 5), hull(so_far.odds > 0)
+        filled = box_overlaps(so_far.box[None], box[None])
+        for each in rest:
+            own = masks[each]
+            fills = box_overlaps(joined([so_far, each]).box[None], box[None]) > filled + 0.02
+            if near[own].any() and guide[own].mean() > WITHIN and (fills or span[own].mean() > WITHIN):
+                parts.append(each)
+                rest.remove(each)
+                break
+        else:
+            return parts
 
 
 def _part(models: Models, frame: Picture, mask: Mask, point: Point, rivals: list[Point], inside: bool) -> Mask:
@@ -133,7 +172,7 @@ def _clicked(prediction: Prediction, point: Point) -> Proposal | None:
     place = ((point - window.corner[:2]) / window.step[:2] * CELLS).astype(int)
     odds = prediction.draw(prediction.kernels[near], prediction.boxes[near])
     x, y = place.clip(0, np.subtract(odds.shape[:0:-1], 1))
-    covers: Array = 1 / (1 + np.exp(-odds[:, y, x].clip(-3, 9)))
+    covers = expit(odds[:, y, x].clip(-3, None))
     votes = np.bincount(near, covers * np.exp(-(distance[near] ** 2) / 3), len(distance))
     if prediction.thing[near[:4]].max() < NO_THING:
         return None

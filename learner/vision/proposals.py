@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy.special import expit, logit
 
 from ..percepts import Mask, Picture, Point
 from .head import CELLS, Prediction, Window
@@ -17,6 +19,8 @@ FAINT = 0.06  # a patch that is less likely to be on a thing proposes none
 MOST = 96  # proposals from one window
 SAME_MASK = 0.7  # the overlap above which the weaker of two proposals is dropped
 COLOUR = 0.5  # what a pixel's colour counts for at an edge, beside the head
+SHARED = 0.35  # of a proposal that better ones may cover, if it is to be a thing or a part in its own right
+SMALL_PART = 0.4  # of a thing's main part: what is larger and touches it is more often a neighbour than a cap or a plug
 SHARP_SIDE = 256  # edges are sharpened at no more than this size
 
 
@@ -98,6 +102,40 @@ def elect(prediction: Prediction, votes: Array) -> Proposal | None:
     accord = box_overlaps(winner[None], prediction.boxes)[0]
     ballot = votes / votes.max() + 0.1 * prediction.thing * prediction.quality * accord**4
     return next(iter(_drawn(prediction, (ballot * (accord > SAME_BOX))[None])), None)
+
+
+def all_things(prediction: Prediction) -> Proposal:
+    """Whatever is on any thing, and not on a person."""
+    window = prediction.window
+    chances = (prediction.thing * (1 - prediction.person)).reshape(window.rows, window.columns)
+    return Proposal(window, 20 * cv2.resize(chances - 0.5, None, fx=CELLS, fy=CELLS), 0, 0, np.zeros(0))
+
+
+def leaders(masks: Mapping[Proposal, Mask], least: float) -> list[Proposal]:
+    """The best proposals that do not cover each other, down to this objectness."""
+    found, taken = list[Proposal](), np.zeros((), bool)
+    for proposal, mask in masks.items():
+        if proposal.objectness > least and np.count_nonzero(mask & taken) < SHARED * np.count_nonzero(mask):
+            found.append(proposal)
+            taken = taken | mask
+    return found
+
+
+def joined(parts: Sequence[Proposal]) -> Proposal:
+    """Parts of one window, as one thing. Their chances add up, so that no seam is left."""
+    if len(parts) == 1:
+        return parts[0]
+    odds = logit(sum(expit(each.odds) for each in parts).clip(1e-4, 1 - 1e-4))
+    areas = [np.count_nonzero(each.odds > 0) for each in parts]
+    objectness, person = np.average([(each.objectness, each.person) for each in parts], 0, areas)
+    embedding = np.average([each.embedding for each in parts], 0, areas).astype(np.float32)
+    return Proposal(parts[0].window, odds, objectness, person, embedding)
+
+
+def is_one_body(parts: Iterable[Mask]) -> bool:
+    """Whether these are a main part with small ones on it."""
+    areas = sorted(map(np.count_nonzero, parts))
+    return len(areas) > 1 and bool(areas[-2] < SMALL_PART * areas[-1])
 
 
 def _drawn(prediction: Prediction, ballots: Array) -> list[Proposal]:

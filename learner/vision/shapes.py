@@ -42,6 +42,11 @@ def solidity(mask: Mask) -> float:
     return float(mask.sum() / max(1, cv2.contourArea(cv2.convexHull(cv2.findNonZero(mask.view(np.uint8))))))
 
 
+def hull(mask: Mask) -> Mask:
+    filled = mask.astype(np.uint8)
+    return cv2.fillConvexPoly(filled, cv2.convexHull(cv2.findNonZero(filled)), (1,)).view(np.bool_)
+
+
 def overlap(one: Mask, other: Mask) -> float:
     """Intersection over union."""
     return int(np.count_nonzero(one & other)) / max(1, int(np.count_nonzero(one | other)))
@@ -54,6 +59,14 @@ def box_overlaps(some: Array, others: Array) -> Array:
     shared = shared * (np.minimum(bottom, bottom2) - np.maximum(top, top2)).clip(0)
     areas = (right - left).clip(0) * (bottom - top).clip(0) + (right2 - left2).clip(0) * (bottom2 - top2).clip(0)
     return shared / (areas - shared + 1e-6)
+
+
+def boxes_meet(box: Array, other: Array) -> bool:
+    return bool(box_overlaps(box[None], other[None]) > 0)
+
+
+def is_among(box: Array, others: Array, least: float = 0.6) -> bool:
+    return bool(box_overlaps(box[None], others).max(initial=0) > least)
 
 
 def corners(box: Box) -> Array:

@@ -1,8 +1,9 @@
 """Finding taught things in whole frames of real rooms."""
 
+import itertools
 import json
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -11,17 +12,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ...learner import finding
+from ...learner.engines.base import Engine
 from ...learner.errors import Refused
 from ...learner.learner import LESSON_SIDE
 from ...learner.media import read_picture
 from ...learner.memory import Features, Setup
 from ...learner.percepts import Box, Picture, Prompt
 from ...learner.vision.scene import Scene
-from ...learner.vision.shapes import box_overlaps, corners
+from ...learner.vision.shapes import box_overlaps, corners, rim_of
 from .replaying import Remembering
 
 SETS = ("boards", "floor", "drinks", "sweets", "fridge")
 TUNING = SETS[:2]
+WAYS = {"three lessons by a box": (3, False), "three lessons by a click": (3, True), "one lesson by a box": (1, False)}
 ASKED = 24  # frames
 
 
@@ -29,6 +32,7 @@ class Outcome(NamedTuple):
     present: bool
     score: float  # of the first match; 0 if there is none
     hit: bool  # whether the first match's box overlaps one of the thing's by half
+    cut_off: bool = False  # whether that match reaches the frame's edge
 
 
 class Room:
@@ -44,7 +48,8 @@ class Room:
                 own.setdefault(thing["name"], []).append(tuple(round(number) for number in thing["box"]))  # type: ignore[arg-type]
         self.names = sorted({name for own in self.boxes.values() for name in own})
         self._engine = Remembering(setup)
-        self.scene: Callable[[str], Scene] = cache(lambda frame: self._engine.segmenter.scene(self.picture(frame)))
+        self.segmenter = self._engine.segmenter
+        self.scene: Callable[[str], Scene] = cache(lambda frame: self.segmenter.scene(self.picture(frame)))
         self._described = cache(self._describe)
 
     def picture(self, frame: str) -> Picture:
@@ -69,14 +74,20 @@ class Room:
                 engine.learn(lesson, self.names.index(name), features)
         return engine
 
-    def outcomes(self, seed: int, lessons: int, by_click: bool) -> Iterator[Outcome]:
+    def outcomes(self, seed: int, lessons: int, by_click: bool) -> list[Outcome]:
         taught, asked = self.split(seed, lessons)
-        engine = self.taught(taught, by_click)
-        for frame in asked:
-            rank = cache(engine.recognise)
-            for word, name in enumerate(self.names):
-                matches = finding.find(engine, self.scene(frame), word, rank)
-                yield self.judge(frame, name, *((matches[0].chance, matches[0].sighting.box) if matches else ()))
+        return self.search(self.taught(taught, by_click), asked)
+
+    def search(self, engine: Engine, frames: list[str]) -> list[Outcome]:
+        outcomes, rank = [], cache(engine.recognise)
+        for frame, (word, name) in itertools.product(frames, enumerate(self.names)):
+            scene = self.scene(frame)
+            if not (matches := finding.find(engine, scene, word, rank)):
+                outcomes.append(self.judge(frame, name))
+                continue
+            outcome = self.judge(frame, name, matches[0].chance, matches[0].sighting.box)
+            outcomes.append(outcome._replace(cut_off=bool(rim_of(matches[0].sighting.over(scene.frame)).any())))
+        return outcomes
 
     def judge(self, frame: str, name: str, score: float = 0, box: Box = (0, 0, 0, 0)) -> Outcome:
         boxes = [corners(each) for each in self.boxes[frame].get(name, [])]
@@ -86,7 +97,7 @@ class Room:
 
     def _describe(self, name: str, frame: str, by_click: bool) -> Features | None:
         with suppress(Refused):
-            sighting = self._engine.segmenter.outline(self.picture(frame), self.prompt(name, frame, by_click))
+            sighting = self.segmenter.outline(self.picture(frame), self.prompt(name, frame, by_click))
             return self._engine.describe(sighting.shrunk(LESSON_SIDE))
         return None
 

@@ -7,15 +7,15 @@ import numpy as np
 
 from ...learner.engines.default import DefaultEngine
 from ...learner.percepts import Picture, Sighting
+from ...learner.vision.segmenter import Segmenter
 from ...learner.vision.shapes import overlap
 from ..evaluate.progress import bar
-from .frames import SETS, TUNING, Outcome, Room, claimed, found
+from .frames import SETS, TUNING, WAYS, Outcome, Room, claimed, found
 from .labelled import IGNORED, TABLE, labelled_scenes
 from .picture_peers import Dino
 from .report import Report, Trial
 from .segmenting_peers import embedded, everything, sam_mask
 
-WAYS = {"three lessons by a box": (3, False), "three lessons by a click": (3, True), "one lesson by a box": (1, False)}
 SEEDS = 3
 PEER_FRAMES = 14
 
@@ -52,18 +52,21 @@ def matched(sightings: list[Sighting], picture: Picture, labels: Picture) -> int
     )
 
 
-def _listing(trial: Trial) -> Report:
-    segmenter, things, listed, right = DefaultEngine(trial.setup).segmenter, 0, 0, 0
-    for picture, labels in labelled_scenes(trial.data, "osd", 40 if trial.quick else 1)[1]:
+def listed(segmenter: Segmenter, scenes: list[tuple[Picture, Picture]]) -> tuple[int, int, int]:
+    """The number of things, of sightings, and of things that have a sighting."""
+    counts = []
+    for picture, labels in scenes:
         sightings = segmenter.objects(picture)
-        things += len(np.unique(labels[labels > TABLE]))
-        listed, right = listed + len(sightings), right + matched(sightings, picture, labels)
+        counts.append((len(np.unique(labels[labels > TABLE])), len(sightings), matched(sightings, picture, labels)))
+    return tuple(np.sum(counts, axis=0).tolist())
+
+
+def _listing(trial: Trial) -> Report:
+    scenes = labelled_scenes(trial.data, "osd", 40 if trial.quick else 1)[1]
+    things, sightings, right = listed(DefaultEngine(trial.setup).segmenter, scenes)
     columns = ["Set", "Things", "Listed", "Things that are listed, %", "Listed ones that are things, %"]
-    return Report(
-        "`look`, with nothing taught",
-        columns,
-        [["osd", things, listed, 100 * right / things, 100 * right / max(listed, 1)]],
-    )
+    row: list[str | float] = ["osd", things, sightings, 100 * right / things, 100 * right / max(sightings, 1)]
+    return Report("`look`, with nothing taught", columns, [row])
 
 
 def _peer(trial: Trial, room: Room) -> Iterator[Outcome]:

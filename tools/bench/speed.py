@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -16,9 +16,9 @@ import numpy as np
 
 from ...learner import media
 from ...learner.speech.word import isolate_word
-from ..client import Client, ShowtellError
+from ..client import Client
 from ..launch import PrivateDaemon
-from . import commands, stock
+from . import commands, room_speed, stock
 from .conditions import on_table
 from .objects import everyday
 from .picture_peers import PEERS, Peer
@@ -53,13 +53,14 @@ def run(trial: Trial) -> list[Report]:
         ]
         assert large.process
         rest = Report("The rest", ["Measure", "Figure"], digits=2)
-        rest.rows += _look(small.client, repeats) + _status(small, repeats)
+        rest.rows += _status(small, repeats)
         rest.rows += [[f"Ready after a start, {name} store, s", starts[name] / 1000] for name in ("empty", "large")]
         rest.rows.append(["Memory with the large store, MB", megabytes(large.process.pid)])
         rest.rows.append(["Its peak so far, MB", megabytes(large.process.pid, "VmHWM")])
         large.client.snapshot()  # which waits for those that the undoing above has started
         rest.rows.append(["Idle, % of a core", idle_percent(large.process.pid, 0.2 if trial.quick else 10)])
-        return [*reports, rest, commands.time_all(small, large, frames[0], sounds[0], trial.quick)]
+        reports += [rest, room_speed.run(trial, daemons["empty"].client, large.client)]
+        return [*reports, commands.time_all(small, large, frames[0], sounds[0], trial.quick)]
 
 
 def _start(daemon: PrivateDaemon) -> float:
@@ -144,17 +145,6 @@ def _growth(small: Client, large: Client, frames: list[bytes], sounds: list[byte
     first, second = map(median, teaching.values())
     report.rows.append(["`teach` with a recording", first, second, second / first])
     return report
-
-
-def _look(robot: Client, repeats: int) -> list[list[str | float]]:
-    for thing in robot.get("/v1/mock")["drawings"][:8]:
-        with suppress(ShowtellError):
-            robot.mock("place", thing=thing, size=90)
-    first = milliseconds(robot.look)
-    again = median(milliseconds(robot.look) for _ in range(repeats))
-    count = len(robot.look()["objects"])
-    robot.mock("clear")
-    return [[f"`look` at {count} new objects, ms", first], ["`look` again, with nothing changed, ms", again]]
 
 
 def _run(line: list[str], _: int) -> None:

@@ -8,12 +8,15 @@ from scipy.special import expit, softmax
 
 from ...memory import Ranking
 from ...vision.shapes import Array
+from ...weights import thresholds
 from .gallery import Comparison
 
 TERMS = (
     "similarity",
     "nearest",
     "very object",
+    "patches",
+    "same colours",
     "few objects",
     "variety",
     "rival",
@@ -24,22 +27,28 @@ TERMS = (
     "1",
 )
 VERY_OBJECT = 0.65  # a lesson more similar than this probably shows the very object
+SAME_COLOURS = 0.85  # a higher overlap speaks for a word. A lower one does not speak against it: a blue cup is a cup
 NEWER_NAME = 0.9  # the share of the chance that goes to the name that a thing was given last
+UNRELATED = 0.5  # the agreement of surfaces that a rival word is taken to have at least
+SURFACE_SLOPE = 14  # log odds for each unit of that agreement
+OTHER_SHAPE = 0.15  # if a rival's tokens agree by this much more, the right colour is no help: a blue cup is no bowl
+SURFACE_ALONE = 0.75  # the most chance that it gives, which is too little to move an arm
 STEEPNESS = 60  # log odds for each unit of similarity, at the boundary that a counter-example sets
 
 
 def terms(compared: Comparison) -> Array:
     """A row of TERMS for each shortlisted word."""
     c, ones = compared, np.ones(len(compared.nearest))
-    rivals = c.similarity.clip(0) * ~(np.eye(len(ones), dtype=bool) | np.outer(c.twin, c.twin))
     return np.column_stack(
         [
             c.similarity,
             c.nearest,
             (c.nearest - VERY_OBJECT).clip(0),
+            c.patches,
+            (c.colour - SAME_COLOURS).clip(0),
             1 / c.objects,
             c.variety,
-            rivals.max(axis=1),
+            _best_rival(c.similarity, c.twin, 0),
             c.shared * ones,
             c.colour_gap,
             c.colour_gap * c.lookalike,
@@ -67,6 +76,28 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
     chances = 1e-12 * (1 + compared.rough.astype(np.float64))
     fits, similarity = np.zeros(len(chances)), compared.rough.copy()
     chances[short] += 1e-11 + (own := softmax(which + np.log(shares)) * whether * (1 - 1e-7))
-    fits[short], similarity[short] = own / shares, np.where(allowed > 0.5, compared.similarity, 0)
+    by_kind = np.where(own > fitted["answer"] * shares, own, own / 2)  # what would get no answer is not found either
+    fits[short] = np.maximum(by_kind, _by_surface(compared, twin, which + np.log(shares)) * allowed) / shares
+    similarity[short] = np.where(allowed > 0.5, compared.similarity, 0)
     slope, intercept = fitted["witness"]
     return Ranking.of(compared.words, chances, own.max() > fitted["answer"], slope * similarity + intercept, fits)
+
+
+def _by_surface(compared: Comparison, twin: Array, which: Array) -> Array:
+    """The chance that it is the very object, perhaps half hidden or from a new side, judged by patches and colours.
+
+    Only a search by name uses it: whoever asks for a thing has some reason to think that it is there.
+    """
+    tuned = thresholds("finding")
+    agreement = compared.coloured_patches + tuned["colour"] * (compared.colour - 1)
+    agreement = np.where(twin, agreement[twin].max(initial=-1), agreement)
+    lead = agreement - _best_rival(agreement, twin, UNRELATED)
+    merit = agreement + tuned["lead"] * lead + tuned["few lessons"] / compared.lessons - tuned["same object"]
+    shares = softmax(which + tuned["which"] * agreement) * (1 - 1e-7)
+    in_shape = expit(2 * SURFACE_SLOPE * (compared.patches - compared.patches.max() + OTHER_SHAPE))
+    return shares * in_shape * SURFACE_ALONE * expit(SURFACE_SLOPE * merit)
+
+
+def _best_rival(scores: Array, twin: Array, least: float) -> Array:
+    rivals = ~(np.eye(len(scores), dtype=bool) | np.outer(twin, twin))
+    return np.where(rivals, scores, least).max(axis=1, initial=least)

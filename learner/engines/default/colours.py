@@ -15,11 +15,16 @@ SIZE = len(_TINTS) ** 2 * len(_LEVELS)
 def colours(crop: Crop) -> Array:
     """The square root of a soft histogram, so that the product of two is their overlap, from 0 to 1."""
     cover = crop.cover[::4, ::4]
-    pixels = crop.picture[::4, ::4][cover >= min(250, cover.max())].astype(np.float32)
-    red, yellow = (pixels @ _OPPONENTS / (pixels.sum(axis=1, keepdims=True) + _DARK)).T
+    red, yellow, level = tints(crop.picture[::4, ::4][cover >= min(250, cover.max())].astype(np.float32)).T
     tint = _shares(red, _TINTS, 0.09)[:, :, None] * _shares(yellow, _TINTS, 0.09)[:, None]
-    counts = _shares(np.log(pixels.max(axis=1) + 10), _LEVELS, 0.45).T @ tint.reshape(len(pixels), -1)
+    counts = _shares(level, _LEVELS, 0.45).T @ tint.reshape(len(level), -1)
     return np.sqrt(counts.ravel() / counts.sum())
+
+
+def tints(pixels: Array) -> Array:
+    """For each pixel: how red it is, how yellow, and the log of its brightness."""
+    opposed = pixels @ _OPPONENTS / (pixels.sum(axis=1, keepdims=True) + _DARK)
+    return np.column_stack([opposed, np.log(pixels.max(axis=1) + 10)])
 
 
 def _shares(values: Array, centres: Array, width: float) -> Array:

@@ -61,6 +61,12 @@ class Crop:
         return _by_patch(self.cover)
 
     @property
+    def patch_colours(self) -> NDArray[Any]:
+        """The mean colour of the object in each patch."""
+        weight = self.cover[..., None] + np.float32(1e-3)
+        return _by_patch(self.picture * weight) / _by_patch(weight)[..., None]
+
+    @property
     def occupied(self) -> NDArray[np.bool_]:
         """The patches on or next to the object."""
         return _by_patch(cv2.dilate(self.cover, np.ones((7, 7), np.uint8))) >= min(0.01, self.patch_cover.max())

@@ -34,30 +34,34 @@ class Tokens(NamedTuple):
     stage: int
     upright: Array  # DINOv2's class token and mean patch, weighted towards the upright turns
     all_round: Array  # the same, with all turns alike
+    patches: Array  # the tokens of the patches that lie on the thing, with all turns alike
+    pixels: Array  # and their colours
     siglip: Array | None = None
 
 
 def stages(models: Models, crop: Crop, weights: Mapping[str, Array]) -> Iterator[Tokens]:
     """Each is computed only when it is asked for."""
     if crop.is_whole:
-        pooled = _pooled(dinov2.tokens(models, crop.picture))
-        yield Tokens(BOTH_ENCODERS, pooled, pooled, unit(siglip.embedding(models, crop.picture)))
+        yield _of_photograph(models, crop)
         return
+    small, order = crop.resized(GLANCE_PATCHES), crop.likely_turns()
+    on_thing = small.patch_cover >= min(0.5, small.patch_cover.max())
     glances: dict[int, Array] = {}
-    order = crop.likely_turns()
+    pixels, patches = small.patch_colours[on_thing], []
     for stage in (ONE_GLANCE, TWO_GLANCES, None, ALL_GLANCES):
         turn = next(turn for turn in order if turn not in glances)
-        glances[turn] = glance(models, crop.turned(turn))
+        glances[turn], grid = glance(models, crop.turned(turn))
+        patches.append(np.rot90(grid, -turn)[on_thing])
         favour = np.exp(FAVOUR * uprightness(glances, weights))
         order, seen = np.argsort(-favour).tolist(), np.array(list(glances.values()))
-        blends = np.average(seen, axis=0, weights=favour[list(glances)]).astype(np.float32), seen.mean(axis=0)
         if stage is not None:
-            yield Tokens(stage, *blends)
+            upright = np.average(seen, axis=0, weights=favour[list(glances)]).astype(np.float32)
+            yield (so_far := Tokens(stage, upright, seen.mean(axis=0), np.mean(patches, 0).astype(np.float16), pixels))
     total = np.zeros(siglip.WIDTH, np.float32)
     for turn in order:
         if favour[turn] >= WORTH_A_LOOK * favour.max():
             total += favour[turn] * unit(siglip.embedding(models, crop.turned(turn).picture))
-            yield Tokens(BOTH_ENCODERS, *blends, unit(total))
+            yield so_far._replace(stage=BOTH_ENCODERS, siglip=unit(total))
 
 
 def quick_embedding(tokens: Tokens, weights: Mapping[str, Array]) -> Array:
@@ -90,10 +94,12 @@ def context_embedding(tokens: Array, weights: Mapping[str, Array]) -> Array:
     return unit((tokens - weights["context mean"]) @ weights["context metric"])
 
 
-def glance(models: Models, crop: Crop) -> Array:
-    """Small, and without the patches that show only ground."""
-    small = crop.resized(GLANCE_PATCHES)
-    return _pooled(dinov2.tokens(models, small.picture, small.occupied))
+def glance(models: Models, crop: Crop) -> tuple[Array, Array]:
+    """Small, and without the patches that show only ground. Gives the pooled tokens, and the grid of all."""
+    small, grid = crop.resized(GLANCE_PATCHES), np.zeros((GLANCE_PATCHES, GLANCE_PATCHES, dinov2.WIDTH), np.float32)
+    found = dinov2.tokens(models, small.picture, occupied := small.occupied)
+    grid[occupied] = found[1:]
+    return _pooled(found), grid
 
 
 def uprightness(glances: Mapping[int, Array], weights: Mapping[str, Array]) -> Array:
@@ -104,6 +110,16 @@ def uprightness(glances: Mapping[int, Array], weights: Mapping[str, Array]) -> A
 
 def unit(vectors: Array) -> Array:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def _of_photograph(models: Models, crop: Crop) -> Tokens:
+    """It is the right way up, and its subject is about its middle."""
+    found, side = dinov2.tokens(models, crop.picture), len(crop.picture) // dinov2.PATCH
+    grids = found[1:].reshape(side, side, -1), crop.patch_colours
+    halved = (grid.reshape(side // 2, 2, side // 2, 2, -1).mean(axis=(1, 3)) for grid in grids)
+    patches, pixels = (np.concatenate(grid[1:-1, 1:-1]) for grid in halved)
+    pooled = _pooled(found)
+    return Tokens(BOTH_ENCODERS, pooled, pooled, patches, pixels, unit(siglip.embedding(models, crop.picture)))
 
 
 def _pooled(found: Array) -> Array:

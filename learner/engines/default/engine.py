@@ -16,20 +16,22 @@ from ...vision.shapes import Array
 from ...weights import load_weights, thresholds
 from ..base import Engine
 from ..options import read_options
-from . import embedding
+from . import embedding, patches
 from .chances import ranking
+from .colours import SIZE as COLOURS
 from .colours import colours
 from .crops import Crop
-from .embedding import BOTH_ENCODERS, FULL, METRIC, QUICK, Tokens
-from .gallery import Comparison, Gallery
+from .embedding import ALL_GLANCES, BOTH_ENCODERS, FULL, METRIC, QUICK, Tokens
+from .gallery import Comparison, Gallery, Surface
 
-PARTS = np.cumsum([QUICK, FULL, WIDTH])  # a lesson's features: its quick, full and context embeddings, then its colours
+# A lesson's features: its quick, full and context embeddings, its colours, and then its patches.
+PARTS = np.cumsum([QUICK, FULL, WIDTH, COLOURS])
 
 
 class Query(NamedTuple):
     stage: int
     embedding: Array
-    colours: Array
+    surface: Surface
 
 
 class NoOptions(BaseModel):
@@ -58,9 +60,9 @@ class DefaultEngine(Engine):
         return features_of(tokens, embedding.in_context(self.setup.models, percept), colours(crop))
 
     def learn(self, lesson: int, word: int, features: Features) -> None:
-        quick, full, context, tints = np.split(features, PARTS)
-        self._quick.add(lesson, word, quick, tints)
-        self._full.add(lesson, word, full, tints)
+        quick, full, context, surface = _unpacked(features)
+        self._quick.add(lesson, word, quick, surface)
+        self._full.add(lesson, word, full, surface)
         self._contexts.add(lesson, word, context)
 
     def forget(self, lesson: int) -> None:
@@ -68,17 +70,17 @@ class DefaultEngine(Engine):
             kept.drop(lesson)
 
     def learn_counterexample(self, lesson: int, word: int, features: Features) -> None:
-        quick, full, _, tints = np.split(features, PARTS)
-        self._quick.add_counterexample(lesson, word, quick, tints)
-        self._full.add_counterexample(lesson, word, full, tints)
+        quick, full, _, surface = _unpacked(features)
+        self._quick.add_counterexample(lesson, word, quick, surface)
+        self._full.add_counterexample(lesson, word, full, surface)
 
     def forget_counterexample(self, lesson: int) -> None:
         self._quick.drop_counterexample(lesson)
         self._full.drop_counterexample(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        _, full, _, tints = np.split(features.astype(np.float32), PARTS)
-        return self.decide([Query(BOTH_ENCODERS, full, tints)])
+        _, full, _, tints, own = np.split(features.astype(np.float32), PARTS)
+        return self.decide([Query(BOTH_ENCODERS, full, Surface(tints, own.reshape(-1, patches.WIDTH)))])
 
     def recognise(self, percept: Sighting) -> Ranking:
         return self.decide(self.queries(percept))
@@ -96,7 +98,7 @@ class DefaultEngine(Engine):
             yield query_of(tokens, tints)
 
     def compare(self, query: Query) -> Comparison:
-        return (self._full if query.stage == BOTH_ENCODERS else self._quick).compare(query.embedding, query.colours)
+        return (self._full if query.stage == BOTH_ENCODERS else self._quick).compare(query.embedding, query.surface)
 
     def decide(self, queries: Iterable[Query]) -> Ranking:
         """Stop at the first stage after which a closer look would seldom change the answer.
@@ -107,7 +109,9 @@ class DefaultEngine(Engine):
         for query in queries if self._full else ():
             compared, stage = self.compare(query), fitted["stages"][query.stage]
             found = ranking(compared, stage, fitted)
-            settled = found.scores.sum() < stage["unknown"] or found.confidence > stage["sure"]
+            may_be_found = query.stage < ALL_GLANCES and found.fits is not None and found.fits.max() > stage["unknown"]
+            unknown = found.scores.sum() < stage["unknown"] and not may_be_found
+            settled = unknown or found.confidence > stage["sure"]
             if settled and (query.stage == BOTH_ENCODERS or np.isinf(compared.clearance[0])):
                 break
         return found
@@ -115,10 +119,18 @@ class DefaultEngine(Engine):
 
 def query_of(tokens: Tokens, tints: Array) -> Query:
     embed = embedding.full_embedding if tokens.stage == BOTH_ENCODERS else embedding.quick_embedding
-    return Query(tokens.stage, embed(tokens, load_weights(METRIC)), tints)
+    weights = load_weights(METRIC)
+    own = patches.descriptors(tokens.patches, tokens.pixels, weights)
+    return Query(tokens.stage, embed(tokens, weights), Surface(tints, own))
 
 
 def features_of(tokens: Tokens, context: Array, tints: Array) -> Features:
     weights = load_weights(METRIC)
     parts = embedding.quick_embedding(tokens, weights), embedding.full_embedding(tokens, weights)
-    return np.concatenate([*parts, embedding.context_embedding(context, weights), tints], dtype=np.float16)
+    own = patches.sampled(patches.descriptors(tokens.patches, tokens.pixels, weights))
+    return np.concatenate([*parts, embedding.context_embedding(context, weights), tints, own.ravel()], dtype=np.float16)
+
+
+def _unpacked(features: Features) -> tuple[Array, Array, Array, Surface]:
+    quick, full, context, tints, own = np.split(features, PARTS)
+    return quick, full, context, Surface(tints.copy(), patches.packed(own))  # a view would keep all the features

@@ -6,9 +6,11 @@ import numpy as np
 
 from ...vector_index import VectorIndex
 from ...vision.shapes import Array
+from .patches import agreement
 
 SHORTLIST = 10  # words that are judged by more than their nearest lesson
 NEAREST = 16  # lessons of each
+MATCHED = 3  # lessons of each, whose patches are matched
 FOCUS = (3, 6), (0.0, 4.0)  # with more lessons, the nearer outweigh the others, so that a word can cover unlike things
 COMMON = 0.9, 4  # at most this much of what all words share is set aside; half of that with this many other words
 ONE_OBJECT = 0.55, 0.8  # the similarity among a word's lessons at which they begin to show one object, and surely do
@@ -16,6 +18,13 @@ LOOKALIKE = 0.45, 0.7  # the similarity of two words at which colour begins to t
 TWINS = 0.82, 0.95, 0.08  # one thing under two names: the least similarity, that of colour, and the most lead
 BEYOND = 0.1, 0.65  # a word for one object ends this share of the way from a counter-example to itself, at most here
 COLOUR = 0.3  # the similarity that a complete change of colour costs, where a counter-example is in question
+
+
+class Surface(NamedTuple):
+    """What is kept of a thing beside its embedding."""
+
+    colours: Array
+    patches: Array
 
 
 class Comparison(NamedTuple):
@@ -29,6 +38,10 @@ class Comparison(NamedTuple):
     nearest: Array
     objects: Array  # about how many different objects its lessons show
     variety: Array  # how unlike those are, from 0
+    patches: Array  # how well its patches match the word's, by token alone
+    coloured_patches: Array  # and by token and colour
+    lessons: Array  # whose patches were matched
+    colour: Array  # the overlap of its colours with the word's
     colour_gap: Array  # by which its colours fit worse than a look-alike word's
     lookalike: Array  # from 0 to 1: how like the best word it is
     twin: Array  # whether it was taught with the same thing as the best word, and fits about as well
@@ -40,37 +53,37 @@ class Gallery:
     def __init__(self, width: int) -> None:
         self._index = VectorIndex(width)
         self._counterexamples = VectorIndex(width)
-        self._colours: dict[int, Array] = {}
+        self._surfaces: dict[int, Surface] = {}
         self._centring: tuple[Array, Array, float] | None = None
 
     def __len__(self) -> int:
         return len(self._index)
 
-    def add(self, lesson: int, word: int, embedding: Array, colours: Array) -> None:
+    def add(self, lesson: int, word: int, embedding: Array, surface: Surface) -> None:
         self._index.add(lesson, word, embedding)
-        self._colours[lesson], self._centring = colours, None
+        self._surfaces[lesson], self._centring = surface, None
 
     def drop(self, lesson: int) -> None:
         self._index.drop(lesson)
-        del self._colours[lesson]
+        del self._surfaces[lesson]
         self._centring = None
 
-    def add_counterexample(self, lesson: int, word: int, embedding: Array, colours: Array) -> None:
+    def add_counterexample(self, lesson: int, word: int, embedding: Array, surface: Surface) -> None:
         self._counterexamples.add(lesson, word, embedding)
-        self._colours[lesson] = colours
+        self._surfaces[lesson] = surface
 
     def drop_counterexample(self, lesson: int) -> None:
         self._counterexamples.drop(lesson)
-        del self._colours[lesson]
+        del self._surfaces[lesson]
 
-    def compare(self, embedding: Array, colours: Array) -> Comparison:
+    def compare(self, embedding: Array, surface: Surface) -> Comparison:
         centre, lengths, shared = self._centred()
         query = (embedding - centre) / np.linalg.norm(embedding - centre)
         similarities = (self._index.products(query) - centre @ query) / lengths
         words, rough = self._index.index[0], self._index.best(similarities)
         short = np.argsort(-rough, kind="stable")[:SHORTLIST]
-        each = (self._with_word(int(word), query, similarities, colours.astype(np.float32)) for word in words[short])
-        similarity, objects, variety, clearance, overlap, prototypes, lesson, shapes, tints = map(
+        each = (self._with_word(int(word), query, similarities, surface) for word in words[short])
+        similarity, objects, variety, clearance, matched, overlap, prototypes, lesson, shapes, tints = map(
             np.array, zip(*each, strict=True)
         )
         nearest, best = rough[short], (similarity + rough[short]).argmax()
@@ -80,16 +93,15 @@ class Gallery:
         twin = (
             (shapes @ shapes[best] > TWINS[0]) & (tints @ tints[best] > TWINS[1]) & (nearest > nearest[best] - TWINS[2])
         )
-        return Comparison(
-            words, rough, shared, short, similarity, nearest, objects, variety, gap, lookalike, twin, lesson, clearance
-        )
+        likeness = similarity, nearest, objects, variety, *matched.T, overlap, gap, lookalike
+        return Comparison(words, rough, shared, short, *likeness, twin, lesson, clearance)
 
-    def _with_word(self, word: int, query: Array, similarities: Array, colours: Array) -> tuple[object, ...]:
-        centre, lengths, _ = self._centred()
+    def _with_word(self, word: int, query: Array, similarities: Array, surface: Surface) -> tuple[object, ...]:
+        (centre, lengths, _), colours = self._centred(), surface.colours.astype(np.float32)
         lessons = self._index.lessons[word][::-1]
         rows = np.array(self._index.rows(lessons))
         order = np.argsort(-similarities[rows], kind="stable")[:NEAREST]
-        rows, tints = rows[order], np.array([self._colours[lessons[i]] for i in order], np.float32)
+        rows, tints = rows[order], np.array([self._surfaces[lessons[i]].colours for i in order], np.float32)
         shapes, near, count = (self._index.vectors(rows) - centre) / lengths[rows, None], similarities[rows], len(rows)
         prototype = np.exp(np.interp(count, *FOCUS) * (near - near[0])).astype(np.float32) @ shapes
         prototype /= np.linalg.norm(prototype)
@@ -99,14 +111,15 @@ class Gallery:
         if refused := self._counterexamples.lessons.get(word):
             others = self._counterexamples.vectors(self._counterexamples.rows(refused)) - centre
             others /= np.linalg.norm(others, axis=1, keepdims=True)
-            other_tints = np.array([self._colours[lesson] for lesson in refused], np.float32)
+            other_tints = np.array([self._surfaces[lesson].colours for lesson in refused], np.float32)
             bar = _with_colour(others @ shapes.T, other_tints @ tints.T)
             # Any word loses what is nearer a counter-example. A word for one object also loses all that is as far off.
             bar = sameness * min(bar + BEYOND[0] * (1 - bar), BEYOND[1])
             bar = max(bar, _with_colour(others @ query, other_tints @ colours))
             clearance = _with_colour(near, tints @ colours) - bar
         facts = prototype @ query, count / (1 + (count - 1) * sameness), max(0, ONE_OBJECT[0] - kinship), clearance
-        return *facts, (tints @ colours).max(), prototype, lessons[order[0]], shapes[0], tints[0]
+        matched = agreement(surface.patches, [self._surfaces[lessons[i]].patches for i in order[:MATCHED]])
+        return *facts, (*matched, min(count, MATCHED)), (tints @ colours).max(), prototype, lessons[order[0]], shapes[0], tints[0]
 
     def _centred(self) -> tuple[Array, Array, float]:
         """What all the words share, such as a camera or being fruit; each lesson's length without it; and its size."""

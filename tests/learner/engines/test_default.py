@@ -5,6 +5,7 @@ import pytest
 
 from showtell.hal.mock import DRAWINGS, World
 from showtell.learner.engines.default import DefaultEngine
+from showtell.learner.finding import MATCH
 
 
 class Robot:
@@ -40,6 +41,13 @@ def test_colour_parts_two_names_but_does_not_split_one(robot):
     robot.world.set_table("darkgreen", light=0.7)
     assert [robot.ask("cup", colour=colour).answer for colour in ("red", "blue")] == [1, 2]
     assert robot.ask("cup", colour="blue").chance(1) < 0.05
+
+
+def test_the_right_colour_does_not_find_a_thing_of_another_shape(robot):
+    robot.teach(1, "cup", colour="red")
+    robot.teach(2, "ball", colour="blue")
+    ranking = robot.ask("cup", colour="blue")
+    assert ranking.chance(1) > MATCH > ranking.chance(2)
 
 
 def test_a_word_covers_unlike_looks(robot):

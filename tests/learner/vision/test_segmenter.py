@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from showtell.hal.mock import DRAWINGS, World
+from showtell.hal.mock import DRAWINGS, World, sprites
 from showtell.learner.errors import Refused
 from showtell.learner.percepts import Prompt, Sighting, Table
 from showtell.learner.vision.rooms import RoomSegmenter
 from showtell.learner.vision.segmenter import Segmenter
 from showtell.learner.vision.shapes import overlap
+from showtell.tools.fit.masks.things import Workshop
 from support.accuracy import assert_right
 from support.rooms import desk
 
@@ -58,6 +59,35 @@ def test_what_was_there_when_the_table_was_recorded_is_not_listed(segmenter):
     table = Table((0, 0, 640, 480), desk(0, ball=(150, 150))[0])
     frame, truths = desk(0, ball=(150, 150), cup=(400, 300))
     assert worst_listed(segmenter, frame, [truths["cup"]], table) > 0.7
+
+
+def test_a_sharp_shadow_on_a_recorded_table_is_no_part_of_the_thing(segmenter):
+    table, (frame, truths) = Table((0, 0, 640, 480), desk(0)[0]), desk(0, ball=(300, 220))
+    shadow = np.roll(truths["ball"], (40, 55), (0, 1)) & ~truths["ball"]
+    frame[shadow] = frame[shadow] * 0.55
+    assert worst_listed(segmenter, frame, [truths["ball"]], table) > 0.75
+
+
+def test_a_heap_is_kept_whole_and_a_thing_on_a_desk_is_cut_out(segmenter, data):
+    heaps = [cv2.imread(str(path)) for path in sorted((data / "objects/fruit").glob("banana/*"))[:4]]
+    assert_right([segmenter.portrait(heap).mask.all() for heap in heaps], usual=0.99)
+    frame, truths = desk(0, cup=(300, 220), size=220)
+    assert overlap(segmenter.portrait(frame).over(frame), truths["cup"]) > 0.8
+
+
+def test_a_thing_in_a_hand_is_cut_out_without_the_hand(segmenter):
+    shares = []
+    for seed in range(4):
+        frame, truths = desk(seed, ball=(320, 200), size=170)
+        thing, hand = frame.copy(), np.zeros((480, 640), bool)
+        for layer in Workshop(np.random.default_rng(seed), [], []).hand(170):
+            frame[truths["ball"] & ~hand] = thing[truths["ball"] & ~hand]
+            there, part = sprites.overlap(frame, layer, (320, 200))
+            sprites.lay(frame, layer, (320, 200))
+            hand[there] |= (layer[part][..., 3] > 127) & (hand.any() | ~truths["ball"][there])
+        mask = segmenter.portrait(frame).over(frame)
+        shares.append(overlap(mask, truths["ball"] & ~hand) > 0.7)
+    assert_right(shares, usual=0.99)
 
 
 def test_a_click_gives_the_whole_of_a_thing_that_lies_alone(segmenter):

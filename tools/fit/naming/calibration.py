@@ -18,11 +18,9 @@ MOST_WRONG = 0.07  # of the questions about taught things, in each use
 LEAST_REFUSED = 0.9  # of the things that were not taught, where names are for kinds
 MOST_SPOILED = 0.003  # of the questions in each use, by stopping early at one stage, in either way
 # Which terms count for which word it is, and for whether it is any; and the sign that each weight must have.
-WHICH = {"similarity": 1, "nearest": 1, "few objects": 0, "variety": 0, "colour": -1, "look-alike's colour": -1}
-WHETHER = {
-    "similarity": 1,
-    "nearest": 1,
-    "very object": 1,
+LIKENESS = dict.fromkeys(("similarity", "nearest", "very object", "patches", "same colours"), 1)
+WHICH = LIKENESS | {"few objects": 0, "variety": 0, "colour": -1, "look-alike's colour": -1}
+WHETHER = LIKENESS | {
     "few objects": 1,
     "variety": 1,
     "rival": -1,

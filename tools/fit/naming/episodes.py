@@ -28,8 +28,8 @@ USES = {
     "kinds": Use(("everyday", "filmed"), True, (1, 2, 5, 10, 25, 35, 45, 47), (1, 1, 2, 3, 3, 3, 6, 12), 420),
     "drawn kinds": Use(("drawings",), True, (1, 3, 8, 13), (1, 2, 3), 40),
     "similar kinds": Use(("fruit",), True, (2, 4, 7, 8), (1, 1, 2, 3), 160),
-    "objects": Use(("filmed", "packets", "coil"), False, (1, 3, 8, 30, 120), (1, 2, 3), 160),
-    "similar objects": Use(("eth80",), False, (2, 4, 10, 20), (1, 3), 60),
+    "objects": Use(("filmed", "packets", "coil"), False, (1, 3, 5, 8, 30, 100), (1, 2, 3), 240),
+    "similar objects": Use(("eth80",), False, (2, 4, 8, 20), (1, 3), 80),
     "colours": Use(("recoloured",), False, (9, 30, 60), (1,), 40),
 }
 
@@ -69,4 +69,6 @@ def _episode(
     # Another object of a taught kind is neither known nor unknown: only a counter-example can say which is meant.
     kinds = {own[0].kind for own in names}
     others = [each for each in pool if each.kind not in kinds] or [each for each in seen if each.group == "filmed"]
+    if not use.names_kinds and rng.random() < 0.4:
+        others = [each for each in seen if each.group == "clutter"]
     return taught, shuffled(known, rng)[:KNOWN] + [(None, each) for each in shuffled(others, rng)[:UNKNOWN]]

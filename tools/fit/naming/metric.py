@@ -9,6 +9,7 @@ from tqdm import tqdm
 from ....learner.encoders.models import Models
 from ....learner.engines.default.crops import Crop
 from ....learner.engines.default.embedding import glance
+from ....learner.engines.default.patches import TOKEN, sampled
 from ....learner.vision.shapes import Array
 from ...evaluate.material import angle_of
 from ...evaluate.splits import grouped
@@ -26,7 +27,7 @@ def upright_probe(data: Path, models: Models) -> dict[str, Array]:
     glances, wanted = [], []
     for _, path in tqdm(tuning(data, "everyday150"), "which way is up", mininterval=20):
         crop = Crop.of(turned_portrait(path))
-        glances += [glance(models, crop.turned(turn)) for turn in range(4)]
+        glances += [glance(models, crop.turned(turn))[0] for turn in range(4)]
         wanted += [(-round((angle_of(path) + crop.degrees) / 90) - turn) % 4 for turn in range(4)]
     centred = glances - (mean := np.mean(glances, axis=0))
     gram = centred.T @ centred + RIDGE * np.eye(len(mean))
@@ -42,7 +43,9 @@ def metrics(seen: Sequence[Seen]) -> dict[str, Array]:
     }
     for name, part in parts.items():
         found[f"{name}mean"], found[f"{name}metric"] = _whitening(seen, part)
-    return found
+    tokens = np.concatenate([sampled(each.stages[-1].patches)[::4] for each in seen], dtype=np.float32)
+    axes = np.linalg.eigh(np.cov(tokens.T))[1][:, -TOKEN:]
+    return found | {"patch mean": tokens.mean(axis=0), "patch axes": axes.astype(np.float32)}
 
 
 def _whitening(seen: Sequence[Seen], part: Callable[[Seen], Array]) -> tuple[Array, Array]:

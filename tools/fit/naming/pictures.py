@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ....hal.mock.drawings import DRAWINGS, VARIANTS, draw
-from ....hal.mock.sprites import cut_out, lay, overlap, scaled, turned
+from ....hal.mock.sprites import cut_out, lay, overlap, scaled, trimmed, turned
 from ....learner.encoders.models import Models
 from ....learner.engines.default.colours import colours
 from ....learner.engines.default.crops import Crop
@@ -24,11 +24,13 @@ from ...evaluate.material import angle_of, source_of
 from ...folders import PICTURES, by_name, files_in
 from ...turning import turn
 from ..masks.samples import filmed
+from ..masks.stock import Scene
 from ..masks.surfaces import HEIGHT, WIDTH, room
 from ..masks.things import Workshop
 
 SHOTS = 4  # of each thing that is filmed
-FILMED, PACKETS, COLOURFUL = 2, 36, 20  # things of each kind that are filmed; made-up packets; recoloured things
+FILMED = 12  # one thing in so many is
+PACKETS, COLOURFUL, CLUTTER = 36, 20, 60  # made-up packets; recoloured things; photographs of rooms
 
 
 class Shown(NamedTuple):
@@ -68,7 +70,7 @@ def all_shown(data: Path) -> Iterator[Shown]:
     sprites = [cut_out(_read(path)) for _, path in everyday]
     for index, (kind, path) in enumerate(everyday):
         yield Shown("everyday", kind, thing := f"{kind} {path.stem}", sighting := turned_portrait(path))
-        if index % 17 < FILMED:
+        if index % FILMED == 0:
             yield from (Shown("filmed", kind, thing, _filmed(rng, sprites[index], photos)) for _ in range(SHOTS))
         if index % 17 == 0:
             yield Shown(
@@ -85,9 +87,14 @@ def all_shown(data: Path) -> Iterator[Shown]:
             yield Shown("drawings", name, f"{name} {variant}", plain.portrait(frame))
     for kind, path in tuning(data, "eth80"):
         mask = _read(data / "masks/eth80" / kind / f"{path.stem}.png")[..., 0] > 127
-        yield Shown("eth80", kind, source_of(path), Sighting.cut(_read(path), mask))
+        sprite = np.dstack([_read(path), mask * np.uint8(255)])
+        yield Shown("eth80", kind, source_of(path), _filmed(rng, trimmed(sprite), photos, flat=False))
     for kind, path in tuning(data, "coil17")[::2]:
-        yield Shown("coil", kind, kind, plain.portrait(_read(path)))
+        cut = plain.portrait(_read(path))
+        sprite = np.dstack([cut.picture, cut.mask * np.uint8(255)])
+        yield Shown("coil", kind, kind, _filmed(rng, trimmed(sprite), photos, flat=False))
+    for number, path in enumerate(sorted((data / "photos/coco").glob("*.jpg"))[:CLUTTER]):
+        yield from (Shown("clutter", f"{number}", f"{number}", each) for each in _clutter(rng, path))
     for kind, path in tuning(data, "fruit"):
         yield Shown("fruit", kind, path.stem, Sighting.whole(_read(path)))
     yield from (Shown("photos", f"{i}", f"{i}", Sighting.whole(photo)) for i, photo in enumerate(photos[::3]))
@@ -105,16 +112,29 @@ def _read(path: Path) -> Picture:
     return np.asarray(cv2.imread(str(path)))
 
 
-def _filmed(rng: Generator, sprite: Picture, photos: list[Picture]) -> Sighting:
-    """In some room, from some distance and slant, and perhaps partly hidden."""
-    sprite = turned(sprite, rng.uniform(0, 360))
-    sprite = cv2.resize(sprite, None, fx=1, fy=rng.uniform(0.6, 1), interpolation=cv2.INTER_AREA)
-    sprite = scaled(turned(sprite, rng.uniform(0, 360)), np.exp(rng.uniform(np.log(110), np.log(420))))
+def _clutter(rng: Generator, path: Path) -> Iterator[Sighting]:
+    """One of a room's things, and a scrap of it that is no thing."""
+    picture, labels = _read(path), _read(path.with_suffix(".png"))[..., 0]
+    if things := Scene(picture, labels).things(600):
+        yield Sighting.cut(picture, labels == rng.choice(things))
+    points = rng.uniform(0.2, 0.8, 2) * picture.shape[1::-1] + rng.normal(0, rng.uniform(15, 60, 2), (8, 2))
+    scrap = cv2.fillConvexPoly(np.zeros_like(labels), cv2.convexHull(points.astype(np.int32)), (1,))
+    yield Sighting.cut(picture, scrap > 0)
+
+
+def _filmed(rng: Generator, sprite: Picture, photos: list[Picture], flat: bool = True) -> Sighting:
+    """In some room and light, from some distance, and perhaps partly hidden. A `flat` picture is also slanted."""
+    if flat:
+        sprite = turned(sprite, rng.uniform(0, 360))
+        sprite = cv2.resize(sprite, None, fx=1, fy=rng.uniform(0.45, 1), interpolation=cv2.INTER_AREA)
+    sprite = scaled(turned(sprite, rng.uniform(0, 360)), np.exp(rng.uniform(np.log(64), np.log(360))))
+    shade = cv2.resize(np.exp(rng.normal(0, 0.22, (3, 3))), sprite.shape[1::-1], interpolation=cv2.INTER_CUBIC)
+    sprite = np.dstack([(sprite[..., :3] * shade[..., None]).clip(0, 255), sprite[..., 3]]).astype(np.uint8)
     frame, mask, middle = room(rng, photos), np.zeros((HEIGHT, WIDTH), bool), (WIDTH / 2, HEIGHT / 2)
     there, part = overlap(frame, sprite, middle)
     lay(frame, sprite, middle)
-    mask[there] = cv2.dilate(sprite[part][..., 3], np.ones((2, 2), np.uint8)) > 127
-    if rng.random() < 0.3:
+    mask[there] = cv2.dilate(sprite[part][..., 3], np.ones((rng.integers(1, 5),) * 2, np.uint8)) > 127
+    if rng.random() < 0.35:
         along = np.tensordot(rng.normal(size=2), np.mgrid[:HEIGHT, :WIDTH], 1)
-        mask &= along <= np.quantile(along[mask], rng.uniform(0.6, 0.9))
+        mask &= along <= np.quantile(along[mask], rng.uniform(0.5, 0.9))
     return Sighting.cut(filmed(rng, frame), mask)

@@ -1,0 +1,112 @@
+"""The things that a window on a frame may hold: what the mask head proposes, and what differs from a plain table."""
+
+from functools import partial
+
+import numpy as np
+
+from ..encoders.models import Models
+from ..percepts import Mask, Picture, Sighting, Table
+from . import outlining
+from .head import Prediction, Window
+from .plain_table import PlainTable
+from .proposals import Proposal, all_things, is_one_body, leaders, propose
+from .scene import Candidate
+from .shapes import boxes_meet, corners, grown, is_among, overlap, without_pinholes
+
+AFAR_PATCHES = 108  # for a second look at the frame, in which a large thing's parts run together
+WORTH_KEEPING = 0.03  # the objectness at which a proposal is still searched when a name is asked for
+WORTH_JOINING = 0.2  # and the same, for one that is seen only from afar
+WHOLE = 0.5  # the objectness that a thing needs from afar, to take the place of its parts
+SAME_EXTENT = 0.78  # the overlap of two boxes at which neither holds a part that the other lacks
+APART = 0.55  # the objectness that each thing needs, for a piece on a plain table to be parted
+SAME_PIECE = 0.75  # the overlap at which a mask and a piece on a plain table are one thing
+LARGEST_THING = 0.24  # of the frame: a larger piece may be a board or a mat
+STALE = 0.35  # a recorded table is no help once this share of the frame differs from it
+NO_THING = -4  # the log odds of being on any thing, below which a point is on none
+SHADOW = 0.2  # of a piece: if this much is on no thing, the piece has taken in a shadow or a reflection
+GRID = 160  # points along the frame's longer side, at which proposals are compared
+
+Masks = dict[Proposal, Mask]  # on that grid
+
+
+def candidates(models: Models, frame: Picture, table: Table | None, window: Window, least: float) -> list[Candidate]:
+    """A proposal stands out if its objectness is above `least`, and no better one covers it."""
+    prediction = Prediction.of(models, frame, window)
+    step = max(1, max(frame.shape) // GRID)
+    points = np.mgrid[step // 2 : frame.shape[0] : step, step // 2 : frame.shape[1] : step][::-1].transpose(1, 2, 0)
+    close = [each for each in propose(prediction) if each.objectness > WORTH_KEEPING]
+    masks, wholes = (
+        {each: mask for each in some if (mask := each.odds_at(points) > 0).any()}
+        for some in (close, _from_afar(models, frame, window, close))
+    )
+    standing, masks, found = _with_wholes(leaders(masks, least), masks, wholes), masks | wholes, []
+    if plain := helpful_table(frame, table):
+        differs, on_thing = np.zeros(points.shape[:2], bool), all_things(prediction).odds_at(points) > NO_THING
+        for piece in plain.things():
+            sighting = Sighting.cut(frame, *plain.outlined(piece))
+            own = sighting.over(frame)[step // 2 :: step, step // 2 :: step]
+            differs |= (near := grown(own, 3))
+            within = {each: mask for each, mask in masks.items() if near[mask].mean() > 0.6}
+            others = [masks[each] for each in standing if each in masks and each not in within]
+            if not boxes_meet(corners(sighting.box), window.box) or _is_several(own, within, standing):
+                continue
+            if not (_is_part(own, within, others, recorded=table is not None) or _has_shadow(own, within, on_thing)):
+                cover = sighting.over(frame)[tuple(window.middles.astype(int).T[::-1])]
+                found.append(Candidate.of(sighting, prediction.tokens[cover].mean(axis=0) if cover.any() else None))
+                masks = {each: mask for each, mask in masks.items() if each not in within}
+        if table is not None:  # what was there when the table was recorded is a fixture
+            masks = {each: mask for each, mask in masks.items() if differs[mask].mean() > 0.3}
+    for each in masks:
+        outline, stands_out = partial(outlining.sighting, models, frame, each), each in standing and each.person < 0.5
+        found.append(Candidate(each.box, outline, stands_out, each.objectness, each.embedding))
+    return found
+
+
+def helpful_table(frame: Picture, table: Table | None) -> PlainTable | None:
+    """Background subtraction, where it can be trusted."""
+    plain = PlainTable(frame, table)
+    return plain if (plain.backdrop.is_clean if table is None else plain.mask.mean() < STALE) else None
+
+
+def may_be_mat(piece: Mask) -> bool:
+    return bool(without_pinholes(piece, piece.size).mean() > LARGEST_THING)
+
+
+def _from_afar(models: Models, frame: Picture, window: Window, close: list[Proposal]) -> list[Proposal]:
+    """Those that the closer look lacks."""
+    afar = propose(Prediction.of(models, frame, Window.whole(frame, AFAR_PATCHES).part(window.box)))
+    boxes = np.array([each.box for each in close]).reshape(-1, 4)
+    return [each for each in afar if each.objectness > WORTH_JOINING and not is_among(each.box, boxes, SAME_EXTENT)]
+
+
+def _with_wholes(standing: list[Proposal], masks: Masks, wholes: Masks) -> list[Proposal]:
+    """A main part and the small ones on it give way to the whole that was seen from afar."""
+    for whole in leaders(wholes, WHOLE):
+        parts = [each for each in standing if each in masks and wholes[whole][masks[each]].mean() > 0.6]
+        if is_one_body(masks[each] for each in parts) and not any(each.is_person for each in parts):
+            standing = [each for each in standing if each not in parts] + [whole]
+    return standing
+
+
+def _is_several(piece: Mask, within: Masks, standing: list[Proposal]) -> bool:
+    """Whether a piece is things that touch, a hand and what it holds, or a mat with something on it."""
+    things = [each for each in within if each in standing]
+    if not piece.any() or any(each.is_person for each in within):
+        return True
+    if any(overlap(within[each], piece) > SAME_PIECE for each in things):
+        return False
+    if may_be_mat(piece):
+        return bool(things) or piece.mean() > 2 * LARGEST_THING
+    return sum(each.objectness > APART for each in things) > 1
+
+
+def _is_part(piece: Mask, within: Masks, others: list[Mask], recorded: bool) -> bool:
+    """Whether a piece is only the part of some larger thing that is unlike the table."""
+    is_backed = recorded or any(overlap(mask, piece) > 0.3 for mask in within.values())
+    return any(mask[piece].mean() > (0.5 if is_backed else 0.15) for mask in others)
+
+
+def _has_shadow(piece: Mask, within: Masks, on_thing: Mask) -> bool:
+    """Whether the mask head is sure of a thing in the piece, and that much of the rest is none."""
+    things = [mask for each, mask in within.items() if each.objectness > APART]
+    return bool(things) and bool((~on_thing & ~grown(np.any(things, axis=0), 3))[piece].mean() > SHADOW)

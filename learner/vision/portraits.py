@@ -1,0 +1,63 @@
+"""A picture that is given as showing one thing: whether to cut that thing out, or to keep all of the picture."""
+
+import cv2
+import numpy as np
+
+from ..encoders.models import Models
+from ..percepts import Picture, Sighting
+from . import outlining
+from .head import Prediction, Window
+from .plain_table import PlainTable
+from .proposals import Proposal, leaders, propose
+from .segmenter import against_backdrop
+from .shapes import grown, rim_of
+
+PATCHES = 144  # that the picture is divided into
+WHITE = 250  # a rim that is brighter belongs to a picture that has been cut out already
+FILLS = 0.55  # a subject whose box is this share of the picture has little about it to mislead, and is often a heap
+AT_EDGE = 0.3  # what a thing counts for if the picture cuts it off
+SUBJECT = 0.5  # the objectness that a subject needs
+LEAD = 0.6  # its share of all the things, by size and nearness to the middle
+ALIKE = 0.55  # the similarity at which a patch outside the subject shows more of the same
+HEAP = 0.35  # with this many such patches for each of its own, it is only a piece of a heap, or of a larger thing
+
+
+def portrait(models: Models, picture: Picture) -> Sighting:
+    """The subject, without any hand that holds it; or the whole picture, if no one thing leads."""
+    plain = PlainTable(picture, portrait=True)
+    if plain.backdrop.is_clean and not rim_of(plain.mask).any():
+        return against_backdrop(picture, plain)
+    prediction = Prediction.of(models, picture, Window.whole(picture, PATCHES))
+    proposals = propose(prediction)
+    held = any(each.is_person for each in proposals)
+    if plain.backdrop.is_clean and np.median(rim_of(picture)) > WHITE and not held:
+        return against_backdrop(picture, plain)
+    subject = _subject(proposals, picture, held)
+    if subject and not _is_in_heap(prediction, subject) and (sighting := outlining.sighting(models, picture, subject)):
+        return sighting
+    if plain.backdrop.is_clean or plain.backdrop.rim > 0.75 or not plain.pieces():
+        return against_backdrop(picture, plain)
+    return Sighting.whole(picture)
+
+
+def _subject(proposals: list[Proposal], picture: Picture, held: bool) -> Proposal | None:
+    """The thing that is far larger and nearer the middle than any other."""
+    size = np.array(picture.shape[1::-1])
+    masks = {each: each.odds > 0 for each in proposals}
+    things = [each for each in leaders(masks, outlining.PART) if each.person < 0.5]
+    off_centre = [np.linalg.norm((each.box[:2] + each.box[2:]) / size - 1) for each in things]
+    weights = np.array([masks[each].mean() for each in things]) * np.exp(-2 * np.square(off_centre))
+    weights *= [AT_EDGE if rim_of(masks[each]).any() else 1 for each in things]
+    if not things or weights.max() < max(LEAD * weights.sum(), 0.01):
+        return None
+    subject = things[int(weights.argmax())]
+    fills = np.prod((subject.box[2:] - subject.box[:2]) / size) > (FILLS / 2 if rim_of(masks[subject]).any() else FILLS)
+    return subject if subject.objectness > SUBJECT and (held or not fills) else None
+
+
+def _is_in_heap(prediction: Prediction, subject: Proposal) -> bool:
+    size = prediction.window.columns, prediction.window.rows
+    cover = cv2.resize((subject.odds > 0).astype(np.float32), size, interpolation=cv2.INTER_AREA)
+    lengths = np.linalg.norm(prediction.tokens, axis=1) * np.linalg.norm(subject.embedding)
+    alike = (prediction.tokens @ subject.embedding > ALIKE * lengths) & (prediction.thing > 0.5)
+    return bool(np.count_nonzero(alike & ~grown(cover > 0.5, 3).ravel()) > HEAP * cover.sum())

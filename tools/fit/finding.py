@@ -1,0 +1,97 @@
+"""Tunes `find` and `look`: `python -m showtell.tools.fit.finding DATA`, after the default engine has been fitted.
+
+It uses the first third of osd and the two tuning sets of frames. In photographs of other rooms, whatever it finds
+is wrong.
+"""
+
+import itertools
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from ...learner import finding
+from ...learner.encoders.models import Models
+from ...learner.engines.base import Engine
+from ...learner.media import read_picture
+from ...learner.memory import Setup
+from ...learner.vision.rooms import RoomSegmenter
+from ...learner.vision.scene import Scene
+from ...learner.weights import thresholds
+from ..bench.frames import TUNING, WAYS, Outcome, Room, claimed, found
+from ..bench.labelled import labelled_scenes
+from ..bench.rooms import listed
+from .thresholds import write_thresholds
+
+MOST_CLAIMED = 0.035  # of the absent things, in the frames and in the other rooms
+SEEDS, OTHER_ROOMS = 2, 12
+STANDS_OUT = 0.35, 0.25, 0.45
+SAME_OBJECT = 0.5, 0.525, 0.55, 0.575, 0.6, 0.625, 0.65  # the lowest that claims few enough is taken
+CHOICES = {  # the first of each is kept, unless another finds plainly more
+    "promise margin": (0.1, 0.2),
+    "objectness": (2.0, 1.0),
+    "whole": (1.5, 3.0),
+    "which": (40, 20),
+    "lead": (0.5, 1.5),
+    "colour": (0.4, 0.0),
+    "few lessons": (0.0, 0.05),
+}
+PLAINLY = 0.5  # points
+
+Search = Callable[[], list[Outcome]]
+
+
+def main(data: Path) -> None:
+    _tune_listing(data)
+    searches, elsewhere = zip(*_searches(data), strict=True)
+
+    def tried(values: dict[str, float]) -> float:
+        """The share that is found; 0 if too much is claimed. The sets seldom box a thing that the frame cuts off."""
+        write_thresholds("finding", values)
+        own, others = ([search() for search in some] for some in (searches, elsewhere))
+        claims = [claimed([each for each in itertools.chain(*some) if not each.cut_off]) for some in (own, others)]
+        share = float(np.mean(list(map(found, own))))
+        print(values, f"finds {share:.1f}%, and claims {claims[0]:.1f}% and {claims[1]:.1f}%", flush=True)
+        return share * (max(claims) <= 100 * MOST_CLAIMED)
+
+    tuned = {"stands out": thresholds("finding")["stands out"]} | {name: each[0] for name, each in CHOICES.items()}
+    for tuned["same object"] in SAME_OBJECT:
+        if best := tried(tuned):
+            break
+    for name, (_, other) in CHOICES.items():
+        if (share := tried(tuned | {name: other})) > best + PLAINLY:
+            tuned[name], best = other, share
+    write_thresholds("finding", tuned)
+
+
+def _tune_listing(data: Path) -> None:
+    """The objectness at which a thing stands out, for the best F-score."""
+    scenes, segmenter, merits = labelled_scenes(data, "osd", every=2)[0], RoomSegmenter(Models()), {}
+    for least in STANDS_OUT:
+        write_thresholds("finding", thresholds("finding") | {"stands out": least})
+        things, sightings, right = listed(segmenter, scenes)
+        merits[least] = right / (things + sightings)
+    write_thresholds("finding", thresholds("finding") | {"stands out": max(merits, key=merits.__getitem__)})
+
+
+def _searches(data: Path) -> Iterator[tuple[Search, Search]]:
+    """For each set, seed and way of teaching: the search of its frames, and of the other rooms."""
+    rooms = [Room(data, name, Setup()) for name in TUNING]
+    photos = sorted((data / "photos/coco").glob("*.jpg"))[-OTHER_ROOMS:]
+    scenes = [rooms[0].segmenter.scene(read_picture(path.read_bytes())[0]) for path in photos]
+    for room, seed, (lessons, by_click) in itertools.product(rooms, range(SEEDS), WAYS.values()):
+        taught, asked = room.split(seed, lessons)
+        engine = room.taught(taught, by_click)
+        yield partial(room.search, engine, asked), partial(_search_elsewhere, engine, scenes, len(room.names))
+
+
+def _search_elsewhere(engine: Engine, scenes: list[Scene], words: int) -> list[Outcome]:
+    rank = cache(engine.recognise)
+    matches = (finding.find(engine, scene, word, rank) for scene in scenes for word in range(words))
+    return [Outcome(False, own[0].chance if own else 0, False) for own in matches]
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
