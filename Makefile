@@ -4,8 +4,8 @@ DATA ?= $(or $(SHOWTELL_DATA),../shared/data)
 SCRATCH := /var/tmp/showtell-fit
 FIT := $(BIN)/python -m showtell.tools.fit
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
-TEST_PACKAGES := build-essential chromium espeak-ng fonts-dejavu-core libasound2-plugins libdc1394-dev libfaketime libsystemd-dev \
-	pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
+TEST_PACKAGES := build-essential chromium espeak-ng flite fonts-dejavu-core libasound2-plugins libdc1394-dev libfaketime \
+	libsystemd-dev pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
 
 .PHONY: demo laptop test peers install-test lint bench fit papers sim stress vm-test models
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from ..hal.mock import World
 from ..learner.encoders.models import Models
 from ..learner.remarks import Remarks
+from ..learner.sentences.listener import Listener
+from ..learner.sentences.patterns import Patterns
 from .api import arm, backups, events, frames, learning, mock, review, status, words
 from .api.app import make_api
 from .arm.control import ArmControl
@@ -30,6 +32,7 @@ from .skills.arm_targets import Chooser
 from .skills.ask import Asking
 from .skills.calibrate import Calibrating
 from .skills.checkup import check_up
+from .skills.conversation import Conversation
 from .skills.fetch import Fetching
 from .skills.find import Finder
 from .skills.follow import Following
@@ -75,7 +78,8 @@ class App:
         speech_in, speech_out = SpeechInput(devices, duplex, published), SpeechOutput(devices, duplex, store)
 
         questions = Questions(first.question_minutes)
-        hearing = Hearing(jobs, speech_in, speech_out, config, closing, published)
+        patterns = Patterns(first.phrases)
+        hearing = Hearing(jobs, Listener(models, patterns), speech_in, speech_out, config, closing, published)
         teaching = Teaching(jobs, selector, tracker, questions, hearing, published)
         asking = Asking(jobs, selector, tracker, questions, speech_out, published)
         looking = Looking(jobs, views, tracker, selector, table, questions)
@@ -87,7 +91,9 @@ class App:
         second_tracker.recent, second_tracker.measure = tracker.recent, tracker.measure  # so that its ids work anywhere
         following = Following(jobs, views, second_tracker, table, questions, lambda: control.busy)
         skills = asking, teaching, hearing, finder, fetching
-        hands_free = HandsFree(jobs, Remarks(models), watcher, speech_in, speech_out, *skills, config, published)
+        conversation = Conversation(jobs, speech_out, control, *skills, config, published)
+        remarks = Remarks(Listener(models.unwatched(), patterns))
+        hands_free = HandsFree(remarks, conversation, watcher, speech_in, config, published)
         self.reloader = Reloader(config, jobs, loader, devices)
 
         def notices() -> list[str | None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from .percepts import Sighting, Sound
 from .registry import make_engine, make_matcher
 
 LESSON_SIDE = 512  # a lesson's picture is kept at most this long
+SPELLING = "spelling"  # filed a recording under a typed name. No matcher moves it, as none can read
 
 
 class Described(NamedTuple):
@@ -55,6 +57,8 @@ class Learner:
         self.lesson_ids: Iterator[int] = itertools.count(1)
         self.word_ids: Iterator[int] = itertools.count(1)
         self.rejections: dict[int, int] = {}  # for each correction, the answer that it said was wrong
+        self.unrecorded: set[int] = set()  # the words that have no recording
+        self._recorded: dict[int, set[int]] = {}
         self._examples: dict[int, int] = {}
         self._dropped: dict[int, Described] = {}
 
@@ -64,9 +68,17 @@ class Learner:
         return Described(self.engine.describe(sighting.shrunk(LESSON_SIDE)), heard)
 
     def teach(
-        self, described: Described, name: str | None = None, word: int | None = None, rejected: int | None = None
+        self,
+        described: Described,
+        name: str | None = None,
+        word: int | None = None,
+        rejected: int | None = None,
+        spelt: int | None = None,
     ) -> Taught:
-        """File a lesson under `word`, else the typed name, else its sound. A correction gives the `rejected` answer."""
+        """File a lesson under `word`, else the typed name, else its sound.
+
+        A correction gives the `rejected` answer. `spelt` is a word whose typed name was heard.
+        """
         name = None if name is None else names.clean(name)
         by = PERSON if name is not None or word is not None else self.matcher_name
         unsure: tuple[int, ...] = ()
@@ -79,6 +91,9 @@ class Learner:
         else:
             filing = self._file(described, rejected)
             word, unsure = filing.word, filing.unsure
+            taken = word is not None and (spelt not in self.unrecorded or (filing.clear and self.lexicon.names(word)))
+            if spelt not in (None, rejected) and not taken:
+                word, by, unsure = spelt, SPELLING, (word, *unsure) if word else unsure
         lesson, started = next(self.lesson_ids), None
         if word is None:
             word = started = next(self.word_ids)
@@ -139,6 +154,8 @@ class Learner:
             (self.engine.forget_counterexample if before.by == DENIED else self.engine.forget)(lesson)
             if described.sound is not None:
                 self.matcher.forget(lesson)
+                self._recorded[before.word].remove(lesson)
+            self._count(before.word)
         if entry:
             assert described is not None
             self.described[lesson] = described
@@ -147,6 +164,18 @@ class Learner:
             learn(lesson, entry.word, described.look)
             if described.sound is not None:
                 self.matcher.learn(lesson, entry.word, described.sound)
+                self._recorded.setdefault(entry.word, set()).add(lesson)
+            self._count(entry.word)
+
+    def recorded(self, most: int) -> list[int]:
+        """The latest lessons that have a recording."""
+        return heapq.nlargest(most, itertools.chain.from_iterable(self._recorded.values()))
+
+    def rehear(self, lesson: int, sound: Features) -> None:
+        """Give a lesson another cut of its recording."""
+        self.matcher.forget(lesson)
+        self.described[lesson] = self.described[lesson]._replace(sound=sound)
+        self.matcher.learn(lesson, self.lexicon.entries[lesson].word, sound)
 
     def bequeath(self, word: int, heir: int) -> None:
         """Hand on the counter-examples of a word that is about to become part of another."""
@@ -192,6 +221,11 @@ class Learner:
 
     def sight(self, lesson: int) -> Ranking:
         return self.engine.rank(self.described[lesson].look)
+
+    def _count(self, word: int) -> None:
+        if not self._recorded.get(word):
+            self._recorded.pop(word, None)
+        (self.unrecorded.add if word in self.lexicon and word not in self._recorded else self.unrecorded.discard)(word)
 
     def _file(self, described: Described, rejected: int | None) -> Filing:
         assert described.sound is not None

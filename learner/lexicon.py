@@ -44,6 +44,7 @@ class Lexicon:
         self.entries: dict[int, Entry] = {}
         self.denials: dict[int, Entry] = {}  # the counter-examples
         self.journal: Change | None = None
+        self.renamings = 0  # rises whenever a word's names change
         self._lessons: dict[int, set[int]] = {}
         self._denied: dict[int, set[int]] = {}
         self._names: dict[int, Names] = {}
@@ -117,6 +118,7 @@ class Lexicon:
             self._by_name.setdefault(names.key(name), set()).add(word)
         if distinct:
             self._names[word] = tuple(distinct.values())
+        self.renamings += before != self.names(word)
         if self.journal is not None and (before or distinct):
             self.journal.names[word] = self.journal.names.get(word, (before,))[0], self.names(word)
 

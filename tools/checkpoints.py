@@ -82,6 +82,21 @@ def fetch_weights(encoder: Encoder, scratch: IO[bytes]) -> Weights:
     return download_weights(encoder, hf_hub_url(encoder.repository, FILE, revision=encoder.revision), scratch)
 
 
+def fetch_files(encoder: Encoder) -> dict[str, NDArray[Any]]:
+    """The bytes of the small files that go with the weights."""
+    from huggingface_hub import hf_hub_download
+
+    found = {}
+    for name, sha256 in encoder.files:
+        try:
+            found[name] = np.fromfile(hf_hub_download(encoder.repository, name, revision=encoder.revision), np.uint8)
+        except Exception as error:
+            raise _no_download(encoder, error) from error
+        if hashlib.sha256(found[name].tobytes()).hexdigest() != sha256:
+            raise _bad_download(encoder, f"a damaged {name}")
+    return found
+
+
 def download_weights(encoder: Encoder, url: str, scratch: IO[bytes]) -> Weights:
     from huggingface_hub import constants, utils
 
@@ -95,9 +110,7 @@ def download_weights(encoder: Encoder, url: str, scratch: IO[bytes]) -> Weights:
             else:
                 piece = utils.http_backoff("GET", url, **request).raise_for_status().content
         except Exception as error:  # the hub raises its HTTP library's errors, and that library differs by version
-            cure = "check the network, or run `showtell models` on another computer and copy its folder here"
-            cause = str(error).partition("\n")[0]
-            raise Refused("no_download", f"cannot download {encoder.repository}: {cause}; {cure}") from error
+            raise _no_download(encoder, error) from error
         if piece is None:
             cure = f"first run `hf download {encoder.repository} {FILE} --revision {encoder.revision}`"
             raise Refused("no_download", f"the server of {encoder.repository} sends only whole files; {cure}")
@@ -113,9 +126,19 @@ def _verified(encoder: Encoder, read: Read, scratch: IO[bytes]) -> Weights:
     except (ValueError, KeyError, TypeError, AttributeError):
         problem = "a damaged header"
     if problem:
-        cure = "try again, and check any proxy or HF_ENDPOINT"
-        raise Refused("bad_download", f"{encoder.repository} arrived with {problem}; {cure}")
+        raise _bad_download(encoder, problem)
     return weights
+
+
+def _no_download(encoder: Encoder, error: Exception) -> Refused:
+    cure = "check the network, or run `showtell models` on another computer and copy its folder here"
+    cause = str(error).partition("\n")[0]
+    return Refused("no_download", f"cannot download {encoder.repository}: {cause}; {cure}")
+
+
+def _bad_download(encoder: Encoder, problem: str) -> Refused:
+    cure = "try again, and check any proxy or HF_ENDPOINT"
+    return Refused("bad_download", f"{encoder.repository} arrived with {problem}; {cure}")
 
 
 def _header(read: Read) -> dict[str, Tensor]:

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from ..learner.encoders.catalogue import ENCODERS
 from ..learner.encoders.models import Encoder, Models, run_once
 from ..learner.errors import Refused
-from .checkpoints import fetch_weights
+from .checkpoints import fetch_files, fetch_weights
 
 LEAST_AGREEMENT = 0.8  # mean cosine between the int8 graph's outputs and the float one's
 
@@ -27,7 +28,8 @@ def fetch_models(folder: Path | None = None) -> list[str]:
             models.folder.mkdir(parents=True, exist_ok=True)  # before the download, so that a bad folder fails at once
             with tempfile.TemporaryFile(dir=models.folder) as scratch:  # not in /tmp, which may be memory
                 _tell(f"Fetching {encoder.repository}")
-                models.write(encoder, build(encoder, fetch_weights(encoder, scratch)))
+                weights: Any = fetch_weights(encoder, scratch)
+                models.write(encoder, build(encoder, ChainMap(fetch_files(encoder), weights)))
         except OSError as error:
             cure = "choose another with --folder, or free some space"
             raise Refused("bad_folder", f"cannot write to {models.folder}: {error.strerror}; {cure}") from error

@@ -43,7 +43,15 @@ class ChangedEvent(_Event, replies.Step):
 
 class IgnoredEvent(_Event):
     event: Literal["ignored"]
+    reason: str  # a code; docs/api.md lists them
     why: str
+    heard: str | None
+
+
+class UnderstoodEvent(_Event):
+    event: Literal["understood"]
+    intent: Literal["teach", "correct", "agree", "ask", "find", "fetch", "stop"]
+    heard: str
 
 
 class DeviceEvent(_Event):
@@ -93,6 +101,7 @@ class Event(RootModel):
         | SceneEvent
         | ChangedEvent
         | IgnoredEvent
+        | UnderstoodEvent
         | DeviceEvent
         | ArmEvent
         | StateEvent

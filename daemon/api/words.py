@@ -108,6 +108,13 @@ def routes(jobs: Jobs) -> APIRouter:
             raise Refused("no_recording", f"lesson {lesson} has only a typed name")
         return Response(sound, media_type="audio/flac")
 
+    @router.get(
+        "/lessons/{lesson}/utterance", response_class=Response, responses={200: {"content": {"audio/flac": {}}}}
+    )
+    def utterance(lesson: LessonId) -> Response:
+        whole = _stored(jobs, lesson).utterance
+        return Response(whole, media_type="audio/flac") if whole else recording(lesson)
+
     return router
 
 

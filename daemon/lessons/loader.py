@@ -31,7 +31,7 @@ class Loader:
         self._store, self._snapshots, self._worker = jobs.store, jobs.snapshots, jobs.worker
         self._reports: list[str] = []
         self._closing = False
-        self._suspicious = False
+        self._suspicious = self._guessing = False
         self._loaded_at = time.monotonic()
         self.make_learner(config.now)  # so that a wrong engine or option stops the start
         with suppress(OSError, schema.Damaged):
@@ -52,6 +52,19 @@ class Loader:
         if self._jobs.state == "failed" and time.monotonic() - self._loaded_at > RETRY_S:
             self._loaded_at = float("inf")
             self.start()
+        if not self._guessing and (vocabulary := self._jobs.vocabulary) and vocabulary.unguessed() is not None:
+            self._guessing = True
+            self._worker.start(self._guess)
+
+    def _guess(self) -> None:
+        """One spelling, unless the lessons are being changed: the worker never waits for that."""
+        self._guessing = False
+        if self._jobs.changing.acquire(blocking=False):
+            try:
+                if (vocabulary := self._jobs.vocabulary) and (lesson := vocabulary.unguessed()) is not None:
+                    vocabulary.guesses.make(lesson)
+            finally:
+                self._jobs.changing.release()
 
     def close(self) -> None:
         self._closing = True

@@ -6,18 +6,21 @@ import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ...learner import names
+from ...learner import media, names
 from ...learner.errors import Refused
 from ...learner.learner import Described, Learner, turn
 from ...learner.lexicon import DENIED, Change
-from ...learner.memory import Ranking
+from ...learner.memory import Features, Ranking
+from ...learner.sentences.naming import Named, Said
+from ...learner.sentences.utterance import Utterance
 from ...learner.speech.phonemes import spell
 from ..runtime import replies
 from ..runtime.events import Events
 from . import history, records
 from .features import FeatureCache
+from .guesses import Guesses
 from .store import Store
 
 log = logging.getLogger(__name__)
@@ -34,6 +37,7 @@ class Edit:
     database: sqlite3.Connection
     summary: str = ""
     joins: bool = False
+    recut: dict[int, Features] = field(default_factory=dict)  # lessons of whose recording another part is the name
 
 
 class Vocabulary:
@@ -41,6 +45,8 @@ class Vocabulary:
         self.store = store
         self.learner = learner
         self.features = FeatureCache(store, learner)
+        self.guesses = Guesses(store, learner)
+        self._late_cuts: dict[int, int] = {}
         self.rows: dict[int, records.WordRow] = {}
         self.lesson_count = 0
         self.generation = 0  # rises when the store is changed behind the learner's back
@@ -52,6 +58,7 @@ class Vocabulary:
         with self.store.reading() as database:
             entries, self.rows = records.read_entries(database), records.read_words(database)
             self.learner.rejections = records.read_rejections(database)
+            self.guesses.known, self._late_cuts = self.guesses.read(database), records.read_late_cuts(database)
         records.check_words(entries, self.rows)
         described: dict[int, Described] = {}
         yield from self.features.fill(list(entries), described)
@@ -67,6 +74,7 @@ class Vocabulary:
         with self.store.reading() as database:
             entries, rows = records.read_entries(database), records.read_words(database)
             rejections = records.read_rejections(database)
+            guesses, late_cuts = self.guesses.read(database), records.read_late_cuts(database)
         learner, lexicon = self.learner, self.learner.lexicon
         due = {i: entries.get(i) for i in {*entries, *lexicon.entries, *lexicon.denials}}
         # Counter-examples go last, for one may have been dropped on the way with a word that has come back.
@@ -81,11 +89,14 @@ class Vocabulary:
                     if entry and lesson not in learner.described:
                         list(self.features.fill([lesson], described))
                     learner.put(lesson, entry, described.get(lesson))
+                if entry and late_cuts.get(lesson) != self._late_cuts.get(lesson):
+                    learner.rehear(lesson, learner.matcher.describe_taught(self.said(lesson).name))
                 yield
             for word, row in rows.items():
                 if lexicon.names(word) != row.names:
                     lexicon.call(word, row.names)
             self.rows, learner.rejections = rows, rejections
+            self.guesses.known, self._late_cuts = guesses, late_cuts
             self.store.revision = self.store.ids.take("change")  # answers are cached by it, even if the disk is full
             with suppress(Refused), self.store.writing() as database:
                 for word in [word for word, row in rows.items() if not row.names and row.phonemes is None]:
@@ -103,7 +114,12 @@ class Vocabulary:
             yield edit
             for lesson, (_, entry) in change.entries.items():
                 records.write_entry(database, lesson, entry)
-            rows = {word: self._row(word, database) for word in change.words}
+            if action == "undo":
+                self._uncut(edit)
+            for lesson, sound in edit.recut.items():
+                self.features.write(database, lesson, self.learner.described[lesson]._replace(sound=sound))
+            recut = {self.learner.lexicon.entries[lesson].word for lesson in edit.recut}
+            rows = {word: self._row(word, database, word in recut) for word in change.words | recut}
             for word, row in rows.items():
                 records.write_word(database, word, row)
                 if row is None or word not in self.rows:
@@ -112,11 +128,47 @@ class Vocabulary:
             if edit.summary:
                 lapsed = history.record(database, action, edit.summary, change)
                 records.delete_lessons(database, lapsed - self.store.pinned)
+            late_cuts = records.read_late_cuts(database) if edit.recut else self._late_cuts
+        self._late_cuts = late_cuts
+        for lesson, sound in edit.recut.items():
+            self.learner.rehear(lesson, sound)
         for word, row in rows.items():
             self.rows.pop(word, None)
             if row:
                 self.rows[word] = row
         self._announce(action, edit.summary)
+
+    def said(self, lesson: int) -> Said:
+        """Of a lesson that has a recording."""
+        stored = self.store.lesson(lesson)
+        return Said(*(media.read_sound(file) for file in (stored.recording, stored.utterance) if file))
+
+    def note(self, edit: Edit, lesson: int, named: Named) -> None:
+        """Keep what a spoken lesson has shown: how it might be spelt, and where the names lie in earlier ones."""
+        lexicon = self.learner.lexicon
+        if self.guesses.wanted and not lexicon.names(lexicon.entries[lesson].word):
+            self.guesses.write(edit.database, lesson, named.spelling)
+        for earlier, name in named.earlier.items():
+            if earlier in lexicon.entries:  # a correction may just have replaced it
+                records.write_cut(edit.database, earlier, media.flac(name.sound), lesson)
+                self.guesses.write(edit.database, earlier, name.transcript.spelling())
+                edit.recut[earlier] = name.both
+
+    def unguessed(self) -> int | None:
+        """An example that still wants a guess at its spelling. Any thread may ask."""
+        examples = (row.example for row in list(self.rows.values()) if not row.names) if self.guesses.wanted else ()
+        return next((lesson for lesson in examples if lesson not in self.guesses.known), None)
+
+    def _uncut(self, edit: Edit) -> None:
+        """Undoing a lesson takes back the cuts that it led to."""
+        lexicon = self.learner.lexicon
+        for lesson, shown_by in self._late_cuts.items():
+            undone = shown_by in edit.change.entries and not lexicon.get(shown_by)
+            if undone and lexicon.get(lesson) and (sound := self.said(lesson).utterance) is not None:
+                records.write_cut(edit.database, lesson, None)
+                whole = Utterance(self.learner.matcher.setup.models, sound)
+                self.guesses.write(edit.database, lesson, whole.transcript.spelling())
+                edit.recut[lesson] = self.learner.matcher.describe_taught(sound)
 
     def _announce(self, action: str, summary: str) -> None:
         self.lesson_count = len(self.learner.lexicon.entries)
@@ -137,8 +189,8 @@ class Vocabulary:
 
     def word(self, word: int) -> replies.Word:
         called, example, phonemes = self.rows[word]
-        name = called[0] if called else None
-        return replies.Word(id=word, name=name, example=example, aliases=called[1:], phonemes=phonemes)
+        name, guess = (called[0], None) if called else (None, self.guesses.known.get(example) or None)
+        return replies.Word(id=word, name=name, example=example, aliases=called[1:], phonemes=phonemes, guess=guess)
 
     def answer(self, ranking: Ranking) -> replies.Word | None:
         return None if ranking.answer is None else self.word(ranking.answer)
@@ -169,13 +221,13 @@ class Vocabulary:
         heir = went.pop() if edit.joins and len(went) == 1 else None
         return records.FormerWord(self.rows[word].names if word in self.rows else (), heir)
 
-    def _row(self, word: int, database: sqlite3.Connection) -> records.WordRow | None:
+    def _row(self, word: int, database: sqlite3.Connection, recut: bool = False) -> records.WordRow | None:
         if word not in self.learner.lexicon:
             return None
         called, example, old = self.learner.lexicon.names(word), self.learner.example(word), self.rows.get(word)
         if called:
             return records.WordRow(called, example, None)
-        if old and old.example == example and old.phonemes is not None:
+        if old and old.example == example and old.phonemes is not None and not recut:
             return records.WordRow((), example, old.phonemes)
         lesson = records.read_lesson(database, example)
         sound = lesson.sound() if lesson else None

@@ -38,6 +38,7 @@ class Config(Section):
     state: Path | None = None
     socket: Path | None = None
     models: Path | None = None
+    phrases: Path | None = None  # a folder of sentence patterns, besides those that ship
     threads: int = Field(min(2, CORES), ge=1, le=64)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     listen_seconds: float = Field(8, gt=0, le=120)  # how long to wait for a word to begin

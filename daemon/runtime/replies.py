@@ -13,6 +13,7 @@ class Word(BaseModel):
     example: int  # the lesson whose recording is played as the answer; the first lesson if none has one
     aliases: tuple[str, ...]
     phonemes: str | None  # for a word with no typed name
+    guess: str | None = None  # how such a word might be spelt; `rename` accepts it
 
     def __str__(self) -> str:
         return f'"{self.name}"' if self.name else f"word {self.id}"

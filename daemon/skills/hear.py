@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...learner import media, names
 from ...learner.errors import Refused
 from ...learner.percepts import Sound
-from ...learner.speech.word import isolate_word
+from ...learner.sentences.listener import Listener
 from ..lessons.jobs import Jobs
 from ..runtime import replies
 from ..runtime.caller import Caller
@@ -30,6 +30,7 @@ class Hearing:
     def __init__(
         self,
         jobs: Jobs,
+        listener: Listener,
         input: SpeechInput,
         output: SpeechOutput,
         config: LiveConfig,
@@ -38,11 +39,12 @@ class Hearing:
     ) -> None:
         self._jobs, self._input, self._output, self._config = jobs, input, output, config
         self._closing, self._events = closing, events
+        self.listener = listener  # for the worker only
 
     def hear(self, naming: Naming, caller: Caller) -> replies.Verdict:
         sound = self.sound(naming, caller)
         assert sound is not None
-        heard = self._jobs.run(lambda vocabulary: vocabulary.verdict(vocabulary.learner.matcher.recognise(sound)))
+        heard = self._jobs.run(lambda known: known.verdict(self.listener.hear(known.learner, sound)))
         self._events.publish("heard", **vars(heard))
         return heard
 
@@ -61,6 +63,7 @@ class Hearing:
             names.clean(naming.name)
 
     def sound(self, naming: Naming, caller: Caller) -> Sound | None:
+        """All of the recording, if there is one."""
         audio = naming.audio
         if audio is not None and naming.listen:
             raise Refused("bad_request", "give a recording or ask the robot to listen, not both")
@@ -70,4 +73,4 @@ class Hearing:
             self._output.hush()
             seconds = self._config.now.listen_seconds
             audio = self._input.listen(seconds, lambda: caller.gone.is_set() or self._closing.is_set())
-        return self._jobs.run(lambda _: isolate_word(media.read_sound(audio) if isinstance(audio, bytes) else audio))
+        return self._jobs.run(lambda _: media.read_sound(audio)) if isinstance(audio, bytes) else audio

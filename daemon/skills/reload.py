@@ -10,7 +10,7 @@ from ..runtime.devices import Devices
 
 log = logging.getLogger(__name__)
 
-FIXED_AT_START = ("state", "socket", "models", "threads", "question_minutes", "arm")
+FIXED_AT_START = ("state", "socket", "models", "phrases", "threads", "question_minutes", "arm")
 
 
 class Reloader:

@@ -4,6 +4,7 @@ from ...learner import names
 from ...learner.errors import Refused
 from ...learner.lexicon import PERSON
 from ...learner.percepts import Sound
+from ...learner.sentences.naming import NameFinder
 from ..lessons import records
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
@@ -73,14 +74,21 @@ class Teaching:
         self, vocabulary: Vocabulary, seen: Seen, naming: Naming, sound: Sound | None, claim: Claim | None = None
     ) -> replies.Taught:
         learner, name = vocabulary.learner, None if naming.name is None else names.clean(naming.name)
-        described = learner.describe(seen.sighting, sound)
+        described, named = learner.describe(seen.sighting), None
+        if sound is not None:
+            named = NameFinder(self._hearing.listener).find(learner, sound, described.look, vocabulary.said)
+            described = described._replace(sound=named.features(learner))
         was_named = name is not None and learner.lexicon.named(name) is not None
         with vocabulary.changing("correct" if claim else "teach") as edit:
             replaced = _withdraw(vocabulary, claim, keep=naming.word) if claim else None
-            taught = learner.teach(described, name, naming.word, claim.word if claim else None)
-            records.write_lesson(
-                edit.database, taught.lesson, taught.word, records.Lesson.of(seen.sighting, sound, name)
+            taught = learner.teach(
+                described, name, naming.word, claim.word if claim else None, named.typed if named else None
             )
+            recording, utterance = (named.name.sound, named.utterance) if named else (None, None)
+            lesson = records.Lesson.of(seen.sighting, recording, name, utterance)
+            records.write_lesson(edit.database, taught.lesson, taught.word, lesson)
+            if named:
+                vocabulary.note(edit, taught.lesson, named)
             vocabulary.features.write(edit.database, taught.lesson, described)
             if claim and claim.word is not None:
                 records.write_rejection(edit.database, taught.lesson, claim.word)

@@ -11,13 +11,13 @@ import soxr
 
 from ...learner.errors import Refused
 from ...learner.percepts import RATE, Sound
-from ...learner.speech.endpoint import Endpointer
+from ...learner.speech.endpoint import Endpointer, NearVoice
 from ..runtime.devices import Devices
 from ..runtime.events import Events
 from .half_duplex import HalfDuplex
 
 LEVEL_EVERY_S = 0.08
-LONGEST_WORD_S = 10  # past the wait for a word to begin, a room that never falls quiet is given up on
+LONGEST_WORD_S = 13  # past the wait for a word to begin, a room that never falls quiet is given up on
 
 
 class SpeechInput:
@@ -32,13 +32,13 @@ class SpeechInput:
             raise Refused("busy", "the robot is already listening for another command; try again when that ends")
         try:
             with self._duplex.take():
-                endpointer, deadline = Endpointer(), time.monotonic() + seconds
+                endpointer, deadline = NearVoice(), time.monotonic() + seconds
 
                 def over() -> bool:
                     return cancelled() or time.monotonic() > deadline + LONGEST_WORD_S * endpointer.speaking
 
                 with closing(self._utterances(endpointer, over)) as heard:
-                    utterance = next(heard, None)
+                    utterance = next(heard, endpointer.held)
         finally:
             self._command.release()
         if cancelled():
@@ -58,7 +58,7 @@ class SpeechInput:
     def require(self) -> None:
         self._devices.microphone.require()
 
-    def _utterances(self, endpointer: Endpointer, over: Callable[[], bool]) -> Generator[Sound, None, None]:
+    def _utterances(self, endpointer: Endpointer | NearVoice, over: Callable[[], bool]) -> Generator[Sound, None, None]:
         """Each utterance until `over` says so. The caller has the turn."""
         with self._devices.microphone.use() as microphone, microphone.listen() as stream:
             resampler = soxr.ResampleStream(stream.rate, RATE, 1)

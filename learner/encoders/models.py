@@ -32,6 +32,7 @@ class Encoder:
     sha256: str  # over those tensors; a download that does not match says what it found
     build: Callable[[Mapping[str, NDArray[Any]], bool], bytes]  # weights, int8 -> ONNX
     probe: Callable[[], dict[str, NDArray[Any]]]  # an input on which the int8 graph must agree with the float one
+    files: tuple[tuple[str, str], ...] = ()  # name and sha256 of small files that `build` finds among the weights
 
 
 def default_folder() -> Path:
@@ -73,6 +74,12 @@ class Models:
         self.folder = folder or default_folder()
         self.threads = threads
         self._sessions: dict[str, onnxruntime.InferenceSession] = {}
+
+    def unwatched(self) -> Models:
+        """The same sessions, for a thread whose progress says nothing of the one that `beat` speaks for."""
+        other = Models(self.folder, self.threads)
+        other._sessions = self._sessions
+        return other
 
     def session(self, encoder: Encoder) -> onnxruntime.InferenceSession:
         self._beat()

@@ -77,12 +77,29 @@ def build(weights: Mapping[str, Array], int8: bool, layers: Sequence[int], examp
     return graph.publish({"layers": graph.op("Concat", *(outputs[layer] for layer in layers), axis=2)})
 
 
+def silent_frames(weights: Mapping[str, Array], depth: int, example: Array) -> Array:
+    """The last layer's output for the silence that follows the example."""
+    graph = _WhisperGraph(weights, int8=False)
+    outputs = {"last": graph.encode(depth)[-1]}
+    return run_once(lambda: graph.publish(outputs), {"mel": _filled(example)})[0][0, example.shape[2] // 2 :]
+
+
+def pools(rows: Array) -> Array:
+    """Pools by rows: 1 where the row is in the pool. Like rows share one."""
+    rounds = (cv2.TERM_CRITERIA_MAX_ITER, 10, 0.0)
+    found = cv2.kmeans(rows.copy(), _POOLS, np.empty(0), rounds, 1, cv2.KMEANS_PP_CENTERS)[1].ravel()
+    return np.eye(_POOLS, dtype=np.float32)[:, found]
+
+
+def _filled(mel: Array) -> Array:
+    return np.pad(mel, [(0, 0), (0, 0), (0, _FULL - mel.shape[2])], constant_values=SILENCE)
+
+
 def _silences(weights: Mapping[str, Array], depth: int, example: Array) -> list[Silence]:
     graph = _WhisperGraph(weights, int8=False)
     graph.encode(depth)
     outputs = {f"{name}_": name for pair in graph.attended for name in pair}
-    mel = np.pad(example, [(0, 0), (0, 0), (0, _FULL - example.shape[2])], constant_values=SILENCE)
-    found = [output[0, _AFTER:] for output in run_once(lambda: graph.publish(outputs), {"mel": mel})]
+    found = [output[0, _AFTER:] for output in run_once(lambda: graph.publish(outputs), {"mel": _filled(example)})]
     return [_pooled(keys, values) for keys, values in zip(found[::2], found[1::2], strict=True)]
 
 
@@ -92,9 +109,7 @@ def _pooled(keys: Array, values: Array) -> Silence:
     heads: list[Any] = []
     for start in range(0, keys.shape[1], _HEAD):
         own = slice(start, start + _HEAD)
-        rounds = (cv2.TERM_CRITERIA_MAX_ITER, 10, 0.0)
-        pools = cv2.kmeans(keys[:, own].copy(), _POOLS, np.empty(0), rounds, 1, cv2.KMEANS_PP_CENTERS)[1].ravel()
-        members = np.eye(_POOLS, dtype=np.float32)[:, pools]
+        members = pools(keys[:, own])
         counts = members.sum(axis=1, keepdims=True)
         heads.append((members @ keys[:, own] / counts, members @ values[:, own] / counts, np.log(counts.T)))
     pooled_keys, pooled_values, log_counts = zip(*heads, strict=True)

@@ -1,29 +1,45 @@
 """Telling where utterances begin and end in the stream from a microphone."""
 
 from collections import deque
-from itertools import pairwise
 
 import numpy as np
 
 from ..percepts import Sound
-from .loudness import MURMUR, SILENT_DB, STEP, WINDOW, background, levels, quantile, steps, sustained, threshold
-from .word import AIR, SHORTEST, cut, syllables
+from .loudness import (
+    MURMUR,
+    SILENT_DB,
+    STEP,
+    WINDOW,
+    background,
+    clutter,
+    levels,
+    quantile,
+    spans,
+    steps,
+    sustained,
+    threshold,
+)
+from .word import AIR, SHORTEST, syllables
 
-LONGEST = steps(8.0)  # a long name said twice
+LONGEST = steps(12.0)  # a long sentence
 MEMORY = steps(5.0)  # how long the room's level is remembered
 LEAD = steps(0.4)  # kept from before the onset
-BREATH = steps(0.09)  # a longer hush may be the pause between two sayings
+SAYING = steps(0.2)  # the shortest word
+LULLS = 3  # that are tried as the pause between two sayings
 ONSET_DB = 9.0
+FAINT_DB = -32.0  # a voice within a metre or two of a microphone that is set up for speech is louder
+NEARER_DB = 6.0  # half the distance
+PATIENCE = steps(1.5)  # of quiet, after which a faint utterance is taken as meant
 BLOCK = 5 * STEP  # the stream is judged in blocks of one size, so that the size of the chunks changes nothing
 
 
 class Endpointer:
     """Gives each utterance once it has been followed by `pause` seconds of quiet.
 
-    Speech that goes on and on is given once, cut off at 8 s, so that its last words never pass for a name.
+    Speech that goes on and on is given once, cut off at 12 s, so that its last words never pass for a name.
     """
 
-    def __init__(self, pause: float = 0.5) -> None:
+    def __init__(self, pause: float = 0.75) -> None:
         self._pause = steps(pause)
         self._unread = np.zeros(0, np.float32)
         self._sound = np.zeros(0, np.float32)  # STEP samples for each level that may yet be part of an utterance
@@ -59,7 +75,8 @@ class Endpointer:
         self._speaking = False
         if np.count_nonzero(level > onset) >= SHORTEST - 2:
             held = sustained(level)
-            active = np.flatnonzero(held > threshold(room, held.max()))
+            others = clutter(sustained(self._levels[-max(MEMORY, pending) :]), held.max())
+            active = np.flatnonzero(held > max(threshold(room, held.max()), others))
             self._speaking = bool(held.max() > onset and len(active) >= SHORTEST)
         if not self._speaking:
             self._overrun = False
@@ -70,6 +87,9 @@ class Endpointer:
             np.minimum(level, room, out=level)  # what was said is no part of the room
             self._speaking = self._overrun = False
             self._keep(min(AIR, self._pause // 2))
+        elif active[0] > LEAD + self._pause:  # a nearer voice has begun, and what went before was not it
+            self._overrun = False
+            self._keep(pending - active[0] + LEAD)
         elif pending > LONGEST:
             self._give(self._sound)
             self._overrun = True
@@ -83,19 +103,49 @@ class Endpointer:
         self._sound = self._sound[max(0, len(self._sound) - count * STEP) :]
 
 
-def split_utterance(sound: Sound) -> list[Sound]:
-    """The two halves of an utterance that has a pause near its middle, as a name said twice has; else it whole.
+class NearVoice:
+    """Gives one utterance. A faint one, or talk that was already going on, is held in case a nearer voice follows."""
 
-    A name of two words may be split too, so the caller must check that the halves are the same word.
+    def __init__(self) -> None:
+        self.held: Sound | None = None
+        self._endpointer = Endpointer()
+        self._loudest = -np.inf
+        self._samples = self._quiet = 0
+
+    @property
+    def speaking(self) -> bool:
+        return self._endpointer.speaking
+
+    def feed(self, chunk: Sound) -> Sound | None:
+        self._samples += len(chunk)
+        self._quiet = 0 if self.speaking else self._quiet + len(chunk)
+        if (utterance := self._endpointer.feed(chunk)) is not None:
+            loudness = float(sustained(levels(utterance)).max())
+            going_on = len(utterance) > max(self._samples - LEAD * STEP, LONGEST // 2 * STEP)
+            if loudness > self._loudest + NEARER_DB:
+                if loudness > FAINT_DB and not going_on:
+                    return utterance
+                self.held = utterance
+            self._loudest = max(loudness, self._loudest)
+        return self.held if self._quiet > PATIENCE * STEP else None
+
+
+def halvings(sound: Sound) -> list[tuple[Sound, Sound]]:
+    """Where an utterance might be cut in two, if it is a name said twice: at the deepest lulls near its middle.
+
+    A name of two words has such lulls too, so the caller must check that the halves are the same word.
     """
-    pieces = syllables(levels(sound), BREATH)
-    if not pieces:
+    if not (pieces := syllables(level := levels(sound))):
         return []
     start, end = pieces[0][0], pieces[-1][1]
-    gaps = [(before[1], after[0]) for before, after in pairwise(pieces)]
-    even = [gap for gap in gaps if 0.5 <= (gap[0] - start) / (end - gap[1]) <= 2]
-    if not even:
-        return [cut(sound, (start, end))]
-    hush, resume = max(even, key=lambda gap: gap[1] - gap[0])
-    middle = (hush + resume) // 2
-    return [cut(sound[: middle * STEP], (start, hush)), cut(sound[middle * STEP :], (resume - middle, end - middle))]
+    edge = max((end - start) // 3, SAYING)
+    lulls = np.convolve(level, np.ones(5) / 5, "same")
+    lulls[: start + edge] = lulls[max(0, end - edge) :] = np.inf
+    halves: list[tuple[Sound, Sound]] = []
+    while len(halves) < LULLS and np.isfinite(deepest := lulls.min()):
+        quiet = next(span for span in spans(lulls < deepest + 3) if span[0] <= lulls.argmin() < span[1])
+        middle = sum(quiet) // 2
+        lulls[max(0, quiet[0] - SHORTEST) : quiet[1] + SHORTEST] = np.inf
+        air = np.zeros(AIR // 2 * STEP, np.float32)
+        halves.append((np.r_[sound[: middle * STEP], air], np.r_[air, sound[middle * STEP :]]))
+    return halves

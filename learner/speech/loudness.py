@@ -16,6 +16,8 @@ WINDOW = 2 * STEP
 SILENT_DB = -85.0  # about two counts of a 16-bit recording
 MURMUR = 0.7  # distant talk has deep lulls, so it is judged by the level that it stays under this often
 RANGE_DB = 38.0  # no part of a word is further than this below its vowel
+NEAR_DB = 16.0  # every syllable or two, the near voice comes this close to its loudest
+CLING = 25  # steps either side of those moments, in which its consonants and echoes lie
 
 _TAPER = np.hanning(WINDOW).astype(np.float32)
 _HERTZ = np.fft.rfftfreq(WINDOW, 1 / RATE)
@@ -60,6 +62,15 @@ def sustained(level: Levels) -> Levels:
 def threshold(room: float, peak: float) -> float:
     """The level above which a moment belongs to the sound that reaches `peak`."""
     return max(room + max(3.0, 0.25 * (peak - room)), peak - RANGE_DB)
+
+
+def clutter(held: Levels, peak: float) -> float:
+    """The level that other sounds, such as a television, reach while the voice that reaches `peak` is quiet."""
+    near = np.convolve(held > peak - NEAR_DB, np.ones(2 * CLING + 1))[CLING:-CLING] > 0
+    if len(others := held[~near]) < steps(0.45):
+        return -np.inf
+    # Talk seldom rises far above its murmur. What does is a weak syllable of the near voice.
+    return min(quantile(others, 0.97) + 1, quantile(others, MURMUR) + 8)
 
 
 def spans(active: NDArray[np.bool_], bridge: int = 0) -> list[Span]:

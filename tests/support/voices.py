@@ -7,6 +7,7 @@ import numpy as np
 from showtell.hal.mock.voices import voice
 from showtell.learner.media import resample
 from showtell.learner.percepts import RATE
+from showtell.tools.bench.speaking import say, trimmed
 
 
 @cache
@@ -15,6 +16,11 @@ def said(text, speaker=0):
     sound = resample(*voice(text, speaker))
     loud = np.flatnonzero(np.abs(sound) > 0.01 * np.abs(sound).max())
     return sound[loud[0] : loud[-1]]
+
+
+def sentence(text, speaker="slt"):
+    """In one of flite's voices, which Whisper follows better than espeak-ng's."""
+    return trimmed(say(text, speaker))
 
 
 def joined(*parts):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ...learner.learner import Described, Learner
-from ...learner.memory import Features, Setup
+from ...learner.memory import Features
 from ..evaluate.material import Pictures, Recordings, source_of
 from ..evaluate.measures import filed_right
 from ..evaluate.splits import grouped, shuffled
@@ -51,14 +51,13 @@ def run(trial: Trial) -> list[Report]:
                 list(_lessons(chosen, recordings, pictures, things, np.random.default_rng(seed)))
                 for seed in range(1 if trial.quick else ROUNDS)
             ]
-            right, merged = 100 * np.array([teach(trial.setup, lessons) for lessons in runs]).T
+            right, merged = 100 * np.array([teach(Learner(trial.setup), lessons) for lessons in runs]).T
             report.rows.append([title, len(runs[0]), float(right.mean()), float(right.min()), float(merged.mean())])
     return [report]
 
 
-def teach(setup: Setup, lessons: list[Lesson]) -> tuple[float, float]:
+def teach(learner: Learner, lessons: list[Lesson]) -> tuple[float, float]:
     """The share filed right in the end, and the share of new words that went under an old one when first taught."""
-    learner = Learner(setup)
     numbers: list[int | None] = []
     merged: dict[str, bool] = {}
     for truth, look, sound in lessons:
@@ -82,4 +81,4 @@ def _lessons(
         ]
     for word, thing, take in shuffled(paired, rng):
         looks = pictures.features(thing)
-        yield word, None if looks is None else looks[-1], recordings.features(take)
+        yield word, None if looks is None else looks[0], recordings.features(take)

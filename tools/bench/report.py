@@ -1,5 +1,6 @@
 """What a benchmark is given, and the tables that it gives back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,3 +30,9 @@ class Report:
         ]
         lines = [self.columns, ["---"] * len(self.columns), *cells]
         return f"### {self.title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def percent(outcomes: Iterable[object]) -> float:
+    """The share that is true."""
+    counted = [bool(outcome) for outcome in outcomes]
+    return 100 * sum(counted) / max(1, len(counted))

@@ -9,8 +9,21 @@ import os
 
 from ...learner.errors import Refused
 
-PARTS = ("rooms", "photographs", "objects", "changes", "masks", "words", "filing", "grasps", "speed")
-PEER_MODULES = ("torch", "transformers", "timm", "lwake")
+PARTS = (
+    "rooms",
+    "photographs",
+    "objects",
+    "changes",
+    "masks",
+    "words",
+    "typed",
+    "sentences",
+    "talk",
+    "filing",
+    "grasps",
+    "speed",
+)
+PEER_MODULES = ("torch", "transformers", "timm", "lwake", "faster_whisper")
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -105,6 +105,8 @@ def printable(text: str) -> str:
 def label(word: Reply) -> str:
     if word["name"]:
         return printable(f'"{word["name"]}"')
+    if word.get("guess"):
+        return printable(f'word {word["id"]} (maybe "{word["guess"]}")')
     return f"word {word['id']}" + (f" /{word['phonemes']}/" if word["phonemes"] else "")
 
 

@@ -26,7 +26,8 @@ TOLD: dict[str, Callable[[Reply], str]] = {
     "moved": lambda event: _thing(event, "moved to"),
     "named": lambda event: _thing(event, "has a new answer, at"),
     "gone": lambda event: _thing(event, "has gone from"),
-    "ignored": "Ignored: {why}.".format_map,
+    "ignored": lambda event: f"Ignored{_quoted(event)}: {event['why']}.",
+    "understood": lambda event: f"Understood{_quoted(event)}: {event['intent']}.",
     "changed": lambda event: "" if event["action"] in ("teach", "correct") else _change(event),
     "device": lambda event: f"The {event['device']} is {event['state']}" + _trouble(event),
     "state": lambda event: f"{event.get('message') or 'showtell is ready'}.",
@@ -55,6 +56,10 @@ def _thing(event: Reply, did: str) -> str:
     sighting = event["sighting"]
     name = common.label(sighting["answer"]) if sighting["answer"] else "unknown"
     return "Thing {} ({}) {} {},{}.".format(event["thing"], name, did, *sighting["centre"])
+
+
+def _quoted(event: Reply) -> str:
+    return common.printable(f' "{event["heard"]}"') if event.get("heard") else ""
 
 
 def _change(event: Reply) -> str:

@@ -1,4 +1,4 @@
-"""List the words. One with no typed name shows as its id and phonemes."""
+"""List the words. One with no typed name shows a guess at its spelling, which `rename --accept` takes."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     def line(word: Reply) -> str:
-        name = word["name"] or f"/{word['phonemes'] or '?'}/"
+        name = word["name"] or (f"{word['guess']}? (a guess)" if word.get("guess") else f"/{word['phonemes'] or '?'}/")
         aliases = f" (also {', '.join(word['aliases'])})" if word["aliases"] else ""
         ids = ": " + " ".join(map(str, word["lessons"])) if args.lessons else ""
         if denied := word.get("counterexamples"):

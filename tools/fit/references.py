@@ -15,13 +15,17 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import save_file
 
-from ...learner.encoders import dinov2, siglip, whisper
+from ...hal.mock.voices import voice
+from ...learner.encoders import dinov2, siglip, whisper, whisper_decoder
 from ...learner.encoders.mel import SILENCE, log_mel
 from ...learner.encoders.models import Encoder, Models
+from ...learner.media import resample
 from ...learner.percepts import RATE, Picture, Sound
+from ...learner.sentences.transcript import opening
 
 FOLDER = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "references"
 MOST_ROWS = 16
+DECODED = slice(0, 2000)  # the tokens whose chances are kept
 
 Array: TypeAlias = NDArray[Any]
 
@@ -75,14 +79,35 @@ def real_whisper(chosen: tuple[int, ...], encoder: Encoder, sound: Sound) -> Arr
     import torch
     from transformers import WhisperModel
 
-    mel, lead = log_mel(sound), 2 * whisper.LEAD
-    padded = np.pad(mel, [(0, 0), (lead, 3000 - lead - mel.shape[1])], constant_values=SILENCE)
     model: Any = WhisperModel.from_pretrained(encoder.repository, revision=encoder.revision).encoder
     model.layer_norm = torch.nn.Identity()  # or the last layer's output would come normalised
     with torch.no_grad():
-        states = model(torch.from_numpy(padded[None]), output_hidden_states=True).hidden_states
-    frames = slice(whisper.LEAD, whisper.LEAD + (mel.shape[1] + 1) // 2)
+        states = model(torch.from_numpy(_padded(sound)), output_hidden_states=True).hidden_states
+    frames = slice(whisper.LEAD, whisper.LEAD + (log_mel(sound).shape[1] + 1) // 2)
     return np.hstack([states[layer + 1][0, frames].numpy() for layer in chosen])
+
+
+def real_decoder(encoder: Encoder, sound: Sound) -> Array:
+    import torch
+    from transformers import WhisperForConditionalGeneration
+
+    model: Any = WhisperForConditionalGeneration.from_pretrained(encoder.repository, revision=encoder.revision)
+    with torch.no_grad():
+        logits = model(torch.from_numpy(_padded(sound)), decoder_input_ids=torch.tensor([opening("en")])).logits
+    return _centred(logits[0, -1].numpy())
+
+
+def our_decoder(models: Models, sound: Sound) -> Array:
+    return _centred(whisper_decoder.Decoder(models, whisper.layers(models, whisper.BASE, sound)).after(opening("en")))
+
+
+def _centred(chances: Array) -> Array:
+    return chances[None, DECODED] - chances[DECODED].mean()
+
+
+def _padded(sound: Sound) -> Array:
+    mel, lead = log_mel(sound), 2 * whisper.LEAD
+    return np.pad(mel, [(0, 0), (lead, 3000 - lead - mel.shape[1])], constant_values=SILENCE)[None]
 
 
 def _whisper_case(encoder: Encoder, chosen: tuple[int, ...], usual: float) -> Case:
@@ -90,11 +115,14 @@ def _whisper_case(encoder: Encoder, chosen: tuple[int, ...], usual: float) -> Ca
     return Case(sound, lambda models, said: whisper.layers(models, encoder, said), partial(real_whisper, chosen), usual)
 
 
+DECODING = Case(lambda: resample(*voice("banana")), our_decoder, real_decoder, usual=0.95)  # its two graphs together
 CASES = {
     dinov2.DINOV2: Case(partial(picture, 154, 196), dinov2.tokens, real_dinov2, usual=0.983),
     siglip.SIGLIP: Case(partial(picture, 224, 224), lambda *given: siglip.embedding(*given)[None], real_siglip, 0.99),
     whisper.BASE: _whisper_case(whisper.BASE, whisper.BASE_LAYERS, usual=0.942),
     whisper.SMALL: _whisper_case(whisper.SMALL, whisper.SMALL_LAYERS, usual=0.956),
+    whisper_decoder.MEMORY: DECODING,
+    whisper_decoder.STEP: DECODING,
 }
 
 
@@ -112,7 +140,7 @@ def likeness(ours: Array, theirs: Array) -> float:
 
 
 def file_name(encoder: Encoder) -> str:
-    return f"{encoder.repository.partition('/')[2]}.safetensors"
+    return f"{encoder.repository.partition('/')[2]}{'-decoder' * (CASES[encoder] is DECODING)}.safetensors"
 
 
 def main(names: list[str]) -> None:

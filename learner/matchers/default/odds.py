@@ -1,16 +1,27 @@
 """Log odds: that recordings are one word, and that a word is old or new."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ...memory import Ranking
+from ...memory import Features, Ranking
+from ...weights import thresholds
+from .sounds import scores
 from .warp import Array
 
-JOIN = (1.7, 0.7)  # the evidence needed to join the only word, and how it rises with the log of their number
-SIGHT = (-2.3, 6.0)  # the most that the object's look may count, against a word and for it
 PLAUSIBLE = 0.0  # below this evidence of sound, no look can speak for a word: one thing may have two names
 NEAREST = (4, 16), (PLAUSIBLE, -2.5)  # but less will do for the word that sounds nearest, the more words it beats
+
+
+def sight_limits() -> list[float]:
+    """The most that the object's look may count, against a word and for it."""
+    return thresholds("hearing")["sight"]
+
+
+def alike(features: Features, others: Sequence[Features]) -> float:
+    """The log odds that a recording is the same word as the others."""
+    return evidence(scores(features, others))
 
 
 def evidence(scores: Array) -> float:
@@ -28,7 +39,8 @@ def with_sight(heard: Array, words: Array, sight: Ranking | None) -> Array:
 def fused(heard: Any, seen: Any, nearest: Any, words: int) -> Any:
     """Sound and sight together, for one word or an array of them. `nearest` is whether no other sounds nearer."""
     plausible = (heard > PLAUSIBLE) | (nearest & (heard > least(words)))
-    return heard + np.clip(seen, SIGHT[0], np.where(plausible, SIGHT[1], 0))
+    against, most = sight_limits()
+    return heard + np.clip(seen, against, np.where(plausible, most, 0))
 
 
 def seen(words: Array, sight: Ranking) -> Array:
@@ -45,9 +57,9 @@ def least(words: int) -> float:
 
 def to_join(words: int) -> float:
     """The evidence that a recording needs to join one of this many words. A wrong merge is worse than a split."""
-    return float(JOIN[0] + JOIN[1] * np.log(words))
+    return float(np.dot(thresholds("hearing")["join"], (1, np.log(words))))
 
 
 def to_know(words: int) -> float:
     """The log odds that a word which is only being heard was never taught, against its being one given word."""
-    return float(0.48 * np.log(words))
+    return float(np.dot(thresholds("hearing")["know"], (1, np.log(words))))

@@ -14,18 +14,18 @@ RELUCTANCE = 1.0  # the evidence by which another word must be better, so that n
 
 
 def regroup(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator[Move]:
-    shelf = recordings.shelf
+    summaries = recordings.summaries
     words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
     near = [int(words[i]) for i in np.argsort(-evidence)[: NEIGHBOURS + 1] if evidence[i] > odds.least(len(words))]
     for other in near:
-        home = shelf.word_of[lesson]
-        if other != home and other in shelf.lessons and _are_one(recordings, home, other, grouping):
+        home = summaries.word_of[lesson]
+        if other != home and other in summaries.lessons and _are_one(recordings, home, other, grouping):
             # The word that a person has settled stays, or else the larger.
-            goes, stays = sorted((home, other), key=lambda word: _standing(shelf.lessons[word], grouping))
-            if all(map(grouping.movable, shelf.lessons[goes])):
-                yield Move(tuple(shelf.lessons[goes]), stays)
-    affected = dict.fromkeys([shelf.word_of[lesson], *near])
-    for doubted in [each for word in affected for each in shelf.lessons.get(word, [])[-RECENT:]]:
+            goes, stays = sorted((home, other), key=lambda word: _standing(summaries.lessons[word], grouping))
+            if all(map(grouping.movable, summaries.lessons[goes])):
+                yield Move(tuple(summaries.lessons[goes]), stays)
+    affected = dict.fromkeys([summaries.word_of[lesson], *near])
+    for doubted in [each for word in affected for each in summaries.lessons.get(word, [])[-RECENT:]]:
         if doubted != lesson and grouping.movable(doubted):
             yield from _refile(recordings, doubted, grouping)
 
@@ -35,7 +35,7 @@ def _standing(lessons: list[int], grouping: Grouping) -> tuple[bool, int, int]:
 
 
 def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -> bool:
-    lessons = recordings.shelf.lessons
+    lessons = recordings.summaries.lessons
     pairs = ((one, other), (other, one))
     if any(grouping.rejected(lesson) == rival for word, rival in pairs for lesson in lessons[word]):
         return False
@@ -55,22 +55,22 @@ def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -
 
 def _nearest_other(recordings: Recordings, lesson: int) -> int:
     words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
-    return int(words[np.where(words == recordings.shelf.word_of[lesson], -np.inf, evidence).argmax()])
+    return int(words[np.where(words == recordings.summaries.word_of[lesson], -np.inf, evidence).argmax()])
 
 
 def _refile(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator[Move]:
     """Its own word is given the benefit of sight, which cannot be asked without the lesson in it."""
-    shelf = recordings.shelf
-    home = shelf.word_of[lesson]
-    if len(shelf.lessons[home]) < 2:
+    summaries = recordings.summaries
+    home = summaries.word_of[lesson]
+    if len(summaries.lessons[home]) < 2:
         return
     words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
     here, needed = float(evidence[words == home][0]), odds.to_join(len(words))
     evidence[(words == home) | (words == grouping.rejected(lesson))] = -np.inf
     if evidence.max() > here:
         evidence = odds.with_sight(evidence, words, grouping.sight(lesson))
-        if evidence.max() > max(here + odds.SIGHT[1] / 2 + RELUCTANCE, needed):
+        if evidence.max() > max(here + odds.sight_limits()[1] / 2 + RELUCTANCE, needed):
             yield Move((lesson,), int(words[evidence.argmax()]))
             return
-    if len(shelf.lessons[home]) > 2 and here < odds.PLAUSIBLE - 2 * RELUCTANCE:
+    if len(summaries.lessons[home]) > 2 and here < odds.PLAUSIBLE - 2 * RELUCTANCE:
         yield Move((lesson,), None)

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from ...memory import Features
+from ...weights import thresholds
 from .head import DEPTH, head, reduced, smoothed
-from .warp import Array, cheapest
+from .warp import Array, cheapest, path
 
 PLAIN = 112  # numbers in a frame from the linear view, after the network's
 PLAIN_SHARE = 0.6
@@ -19,7 +20,11 @@ PARTS = 5
 SUMMARY = 2 * PARTS * DEPTH
 SHARES = {1: (1.0,), 2: (0.35, 0.65)}  # what each stage counts for, by the number that have listened
 SLOPE, EVEN = 0.95, 11.3  # evidence for each unit of score, and the score that says nothing
+STRETCH = 0.75  # a stretch counts against a match where its cosines are below this share of the mean
+DISMISSED = -3.0  # no decision is changed by going lower, so the worst stretch is not looked for
+FRAME_S = 0.04
 
+_FULL_SALIENCE = 127
 _STEP, _BIAS_STEP = 1 / 38, 1 / 24  # a frame's numbers have 16 levels, so that two fit in a byte
 _PAIRS = ((np.stack(np.divmod(np.arange(256), 16), axis=1) - 7.5) * _STEP).astype(np.float32)
 _PLACES = 4096  # through a word, at which each part's weight is worked out beforehand
@@ -34,7 +39,7 @@ def packed(layers: Array, weights: Mapping[str, Any]) -> tuple[Features, float]:
     plain = smoothed(x)[0] @ weights["plain"] + weights["plain_bias"]
     plain *= PLAIN_SHARE**0.5 / np.linalg.norm(plain, axis=1, keepdims=True)
     levels = np.floor(np.hstack([heard.frames[0] * (1 - PLAIN_SHARE) ** 0.5, plain]) / _STEP + 8).clip(0, 15)
-    salience = 8 + 119 * heard.salience[0] / heard.salience.max()
+    salience = 8 + (_FULL_SALIENCE - 8) * heard.salience[0] / heard.salience.max()
     bias = np.repeat(128 + heard.bias / _BIAS_STEP, len(levels))
     rows = np.column_stack([16 * levels[:, ::2] + levels[:, 1::2], salience, bias])
     return np.rint(rows).clip(0, 255).astype(np.uint8)[:, None], float(heard.wordness[0])
@@ -52,7 +57,15 @@ def summary(features: Features) -> Array:
 
 
 def scores(one: Features, others: Sequence[Features]) -> Array:
-    """The log odds that each other is the same word, from the mean cosine between frames along the best alignment."""
+    """The log odds that each other is the same word: by the whole of their alignment, and by its worst stretch."""
+    whole, mismatch = compared(one, others)
+    allowed, weight = thresholds("hearing")["mismatch"]
+    least = np.minimum(whole, DISMISSED + whole / 20)  # which keeps dismissed words in order
+    return np.maximum(whole - weight * (mismatch - allowed).clip(0), least)
+
+
+def compared(one: Features, others: Sequence[Features]) -> tuple[Array, Array]:
+    """The log odds from the mean cosine along the best alignment; and how far its worst stretch falls short."""
     stages, lengths = one.shape[1], np.array([len(other) for other in others])
     shares = np.array(SHARES[stages], np.float32)
     stack = np.zeros((lengths.max(), len(others), *one.shape[1:]), np.uint8)
@@ -60,11 +73,32 @@ def scores(one: Features, others: Sequence[Features]) -> Array:
         stack[: len(other), place] = other[:, :stages]
     rows = (_numbers(one[..., :-2]) * shares[:, None]).reshape(len(one), -1)
     cosines = rows @ _numbers(stack[..., :-2]).reshape(-1, rows.shape[1]).T
-    down, across = (s / s.sum(axis=0) for s in (one[:, None, :, -2] @ shares, stack[..., -2] @ shares))
-    totals = cheapest(1 - cosines.reshape(len(rows), *across.shape), down, across)
+    saliences = one[:, None, :, -2] @ shares, stack[..., -2] @ shares
+    down, across = (s / s.sum(axis=0) for s in saliences)
+    costs = 1 - cosines.reshape(len(rows), *across.shape)
+    totals = cheapest(costs, down, across)
     likeness = 1 - totals[-1, lengths - 1, np.arange(len(others))] / 2
     biases = one[0, :, -1] @ shares + stack[0, ..., -1] @ shares - 256
-    return SLOPE * (20 * likeness + BIAS * _BIAS_STEP * biases - EVEN)
+    whole = SLOPE * (20 * likeness + BIAS * _BIAS_STEP * biases - EVEN)
+    mismatch = np.zeros_like(whole)
+    for i in np.flatnonzero(whole > DISMISSED).tolist():
+        own = slice(lengths[i])
+        row, column, new_row, new_column = path(costs[:, own, i], down[:, 0], across[own, i], totals[:, own, i]).T
+        weights = (new_row * saliences[0][row, 0] + new_column * saliences[1][column, i]) / _FULL_SALIENCE
+        shortfall = np.cumsum(weights * (STRETCH * likeness[i] - 1 + costs[row, column, i]))
+        mismatch[i] = (shortfall - np.minimum.accumulate(shortfall).clip(max=0)).max()
+    return whole, mismatch
+
+
+def fast_frames(features: Features) -> Array:
+    """Unit vectors."""
+    return _numbers(features[:, 0, :-2])
+
+
+def spoken(features: Features) -> slice:
+    """The frames between the air at either end."""
+    salient = np.flatnonzero(features[:, 0, -2] >= min(_FULL_SALIENCE // 4, features[:, 0, -2].max()))
+    return slice(int(salient[0]), int(salient[-1]) + 1)
 
 
 def _numbers(pairs: Array) -> Array:

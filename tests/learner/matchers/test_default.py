@@ -66,11 +66,17 @@ def test_the_accurate_encoder_hears_only_what_the_fast_one_leaves_in_doubt(setup
     sounds = {name: isolate_word(joined(0.2, said(name, 0), 0.2)) for name in ("banana", "screwdriver", "horse")}
     for number, name in enumerate(("banana", "screwdriver")):
         matcher.learn(number, number, matcher.describe(sounds[name]))
-    for name, answer, count in (("banana", 0, 1), ("horse", None, 2)):
+
+    def check(name, answer, count):
         passes.clear()
         ranking = matcher.recognise(sounds[name])
         assert (ranking.answer, len(passes)) == (answer, count)
         assert np.array_equal(ranking.scores, matcher.rank(matcher.describe(sounds[name])).scores)
+
+    check("banana", 0, 1)
+    check("horse", None, 1)
+    matcher.learn(2, 2, matcher.describe(sounds["banana"]))
+    check("banana", 0, 2)
 
 
 def test_a_stored_recording_is_not_judged_to_be_no_word(learner):

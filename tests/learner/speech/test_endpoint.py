@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from showtell.learner.errors import Refused
 from showtell.learner.percepts import RATE
-from showtell.learner.speech.endpoint import Endpointer, split_utterance
+from showtell.learner.speech.endpoint import Endpointer, halvings
 from showtell.learner.speech.word import isolate_word
 from support.voices import click, joined, over_hiss, said, seconds
 
@@ -21,10 +21,10 @@ def listen(stream, chunk=800, **options):
 
 @pytest.mark.parametrize("hiss", [0, 0.001, 0.02])
 @pytest.mark.parametrize("wait", [0, 0.3, 6])
-def test_listening_stops_half_a_second_after_the_word(wait, hiss):
+def test_listening_stops_three_quarters_of_a_second_after_the_word(wait, hiss):
     word = said("banana")
     [(when, utterance)] = listen(over_hiss(joined(wait, word, 3), hiss))
-    assert when - wait - seconds(word) == pytest.approx(0.5, abs=0.17)
+    assert when - wait - seconds(word) == pytest.approx(0.75, abs=0.17)
     assert seconds(isolate_word(utterance)) >= seconds(word)
 
 
@@ -59,13 +59,13 @@ def test_clicks_and_hiss_are_no_utterances():
 def test_hiss_after_a_microphones_first_zeros_does_not_hold_up_the_word():
     word = said("banana")
     [(when, _)] = listen(joined(0.4, over_hiss(joined(1, word, 4), 0.01)))
-    assert when < 1.4 + seconds(word) + 0.7
+    assert when < 1.4 + seconds(word) + 0.95
 
 
 def test_a_word_is_heard_over_a_fan_that_was_switched_on():
     stream = joined(over_hiss(joined(3), 0.0005), over_hiss(joined(6, said("banana"), 2), 0.02))
     when, utterance = listen(stream)[-1]
-    assert when == pytest.approx(9.5 + seconds(said("banana")), abs=0.2)
+    assert when == pytest.approx(9.75 + seconds(said("banana")), abs=0.2)
     assert seconds(utterance) < 2
 
 
@@ -92,10 +92,9 @@ def test_memory_does_not_grow_while_listening():
 def test_a_name_said_twice_is_split_between_its_sayings(name, pause):
     word = said(name)
     [(_, utterance)] = listen(over_hiss(joined(1, word, pause, 0.5 * word, 2), 0.001), pause=0.9)
-    halves = split_utterance(utterance)
-    assert [seconds(half) for half in halves] == [pytest.approx(seconds(word) + 0.2, abs=0.22)] * 2
+    halves = map(isolate_word, halvings(utterance)[0])
+    assert [seconds(half) for half in halves] == [pytest.approx(seconds(word) + 0.25, abs=0.22)] * 2
 
 
-def test_a_lone_word_is_not_split_and_silence_has_no_parts():
-    assert len(split_utterance(joined(0.5, said("banana"), 0.5))) == 1
-    assert split_utterance(np.zeros(RATE, np.float32)) == []
+def test_a_short_word_and_silence_have_no_halves():
+    assert halvings(joined(0.5, said("cup")[:4800], 0.5)) == halvings(np.zeros(RATE, np.float32)) == []

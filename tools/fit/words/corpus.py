@@ -45,8 +45,12 @@ class Clip:
 
     @property
     def held_out(self) -> bool:
-        """One word in six is kept from the head, to calibrate on."""
-        return zlib.crc32((self.word if self.real else self.group).encode()) % 6 == 0
+        return is_held_out(self.word if self.real else self.group)
+
+
+def is_held_out(word: str) -> bool:
+    """One word in six is kept from the heads, to fit the thresholds on."""
+    return zlib.crc32(word.encode()) % 6 == 0
 
 
 def gather(data: Path, work: Path, models: Models) -> list[Clip]:

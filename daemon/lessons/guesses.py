@@ -1,0 +1,39 @@
+"""How the recordings of unnamed words would be spelt. They are cached among the features, and go with their lesson."""
+
+import sqlite3
+from contextlib import suppress
+
+import numpy as np
+
+from ...learner.errors import Refused
+from ...learner.learner import Learner
+from ...learner.matchers.default import DefaultMatcher
+from ...learner.names import MAX_NAME
+from ...learner.sentences.utterance import Utterance
+from . import records
+from .store import Store
+
+VERSION = "spelling 1"
+
+
+class Guesses:
+    def __init__(self, store: Store, learner: Learner) -> None:
+        self._store, self._learner = store, learner
+        self.wanted = isinstance(learner.matcher, DefaultMatcher)  # the others need no Whisper, and shall not load it
+        self.known: dict[int, str] = {}  # by lesson
+
+    def read(self, database: sqlite3.Connection) -> dict[int, str]:
+        return {i: text.tobytes().decode() for i, text in records.read_features(database, VERSION).items()}
+
+    def write(self, database: sqlite3.Connection, lesson: int, spelling: str) -> None:
+        self.known[lesson] = spelling = spelling[:MAX_NAME]
+        records.write_features(database, lesson, VERSION, np.frombuffer(spelling.encode(), np.uint8))
+
+    def make(self, lesson: int) -> None:
+        """For a lesson that was imported, or stored without one. It is not tried twice."""
+        self.known[lesson] = ""
+        with suppress(Refused):  # the disk may be full
+            if (sound := self._store.lesson(lesson).sound()) is not None:
+                self.known[lesson] = Utterance(self._learner.matcher.setup.models, sound).transcript.spelling()
+                with self._store.writing(changes_lessons=False) as database:
+                    self.write(database, lesson, self.known[lesson])

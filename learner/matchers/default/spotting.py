@@ -1,0 +1,73 @@
+"""Aligning parts of recordings: where a word lies in a sentence, and how two sentences begin and end alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...memory import Features
+from .sounds import FRAME_S, fast_frames, spoken
+from .warp import cheapest
+
+
+class Stretch(NamedTuple):
+    start: float  # in seconds
+    end: float
+
+
+def spot(sentence: Features, words: Sequence[Features]) -> list[tuple[float, Stretch]]:
+    """For each word, the mean cosine where it fits best, and that place. It may be said up to twice as slowly."""
+    words = [word[spoken(word)] for word in words]
+    heard, lengths = fast_frames(sentence), np.array([len(word) for word in words])
+    totals = np.zeros((len(words), len(heard)), np.float32)
+    starts = np.tile(np.arange(len(heard)), (len(words), 1))
+    frames, firsts = fast_frames(np.vstack(words)), lengths.cumsum() - lengths
+    earlier, earlier_starts = np.full_like(totals, -np.inf), starts.copy()
+    for row in range(lengths.max()):
+        going = np.flatnonzero(lengths > row)
+        best, began = totals[going], starts[going]
+        if row:
+            # It stays on a frame only just after moving, so that no word shrinks to less than half.
+            moved, moved_from = np.full_like(best, -np.inf), began.copy()
+            for step in (1, 2):
+                better = best[:, :-step] > moved[:, step:]
+                np.copyto(moved[:, step:], best[:, :-step], where=better)
+                np.copyto(moved_from[:, step:], began[:, :-step], where=better)
+            stays = earlier[going] > moved
+            best, began = np.where(stays, earlier[going], moved), np.where(stays, earlier_starts[going], moved_from)
+        else:
+            moved, moved_from = best, began
+        cosines = frames[firsts[going] + row] @ heard.T
+        totals[going], starts[going] = best + cosines, began
+        earlier[going], earlier_starts[going] = moved + cosines, moved_from
+    return [
+        (float(totals[i, end] / lengths[i]), Stretch(FRAME_S * float(starts[i, end]), FRAME_S * (end + 1)))
+        for i, end in enumerate(totals.argmax(axis=1).tolist())
+    ]
+
+
+def differing(one: Features, other: Features, alike: float) -> tuple[Stretch, Stretch]:
+    """Of each recording, what lies between their common beginning and end. Frames agree above the cosine `alike`."""
+    own = spoken(one), spoken(other)
+    costs = alike - fast_frames(one[own[0]]) @ fast_frames(other[own[1]]).T
+    before = _common(costs)
+    after = _common(costs[before[0] :, before[1] :][::-1, ::-1])
+    first, second = (
+        Stretch(FRAME_S * (part.start + head), FRAME_S * (part.stop - tail))
+        for part, head, tail in zip(own, before, after, strict=True)
+    )
+    return first, second
+
+
+def speech_of(features: Features) -> Stretch:
+    own = spoken(features)
+    return Stretch(FRAME_S * own.start, FRAME_S * own.stop)
+
+
+def _common(costs: np.ndarray) -> tuple[int, int]:
+    """How many frames of each the cheapest path from the first corner takes in."""
+    if not costs.size:
+        return 0, 0
+    totals = cheapest(costs, np.ones(len(costs)), np.ones(costs.shape[1]))
+    row, column = np.unravel_index(totals.argmin(), totals.shape)
+    return (int(row) + 1, int(column) + 1) if totals.min() < 0 else (0, 0)

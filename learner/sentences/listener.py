@@ -1,0 +1,187 @@
+"""Which known word an utterance means, be it the word alone or a sentence.
+
+The cheapest reading comes first: a recording of the word; a typed name; the name in a known pattern; a name anywhere.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..encoders import whisper_decoder
+from ..encoders.models import Models
+from ..learner import Learner
+from ..lexicon import Lexicon
+from ..matchers.default import DefaultMatcher, odds
+from ..matchers.default.matcher import CLEAR
+from ..matchers.default.spotting import Stretch
+from ..memory import Ranking
+from ..percepts import Sound
+from ..speech.word import isolate_speech, isolate_word
+from ..weights import thresholds
+from .patterns import Patterns
+from .spellings import Hit, Spellings
+from .utterance import Utterance
+
+Odds = dict[int, float]  # for some words, the log odds that it was said, against a word that was never taught
+
+# "Pot" in "coffee pot" is part of another name. Only this much more, in words and in seconds, makes a sentence.
+AROUND_WORDS, AROUND_S = 2, 0.3
+LONGEST_NAME_WORDS = 3  # what a pattern leaves may be searched for a name only if it is longer
+SPOTS = 3  # the places in a sentence that are heard again alone
+SPOTTED = 0.75  # the most confidence in a name whose neighbours may belong to it; too little to move the arm
+WRITTEN_TWICE = 3.0  # the log odds that are added to a repetition if the transcript has it too
+
+
+class Slot(NamedTuple):
+    """Where a known pattern has the name."""
+
+    intent: str
+    start: int
+    end: int
+    plausible: bool  # whether what is there could be one name and no more
+
+
+class Listener:
+    def __init__(self, models: Models, patterns: Patterns) -> None:
+        self.models, self.patterns = models, patterns
+        self._spellings: tuple[Lexicon, int, Spellings] | None = None
+
+    def warm_up(self) -> None:
+        whisper_decoder.tokens(self.models)
+        self.models.session(whisper_decoder.STEP)
+
+    def utterance(self, sound: Sound) -> Utterance:
+        return Utterance(self.models, isolate_speech(sound))
+
+    def hear(self, learner: Learner, sound: Sound) -> Ranking:
+        if not isinstance(learner.matcher, DefaultMatcher):
+            return learner.matcher.recognise(isolate_word(sound))
+        return self.understand(learner, self.utterance(sound))
+
+    def understand(self, learner: Learner, said: Utterance) -> Ranking:
+        found = self.whole(learner, said)
+        if _best(found) > 0 or not len(learner.lexicon) or not said.could_be_a_sentence:
+            return ranking(found)
+        if slot := self.slot(said):
+            found = _likelier(found, self.in_slot(learner, said, slot))
+        if _best(found) <= 0 and said.could_be_a_name and (word := self.doubled(said)):
+            found = _likelier(found, self.whole(learner, word))
+        if (
+            _best(found) > 0
+            or (slot and slot.intent != "name" and slot.plausible)
+            or said.transcript.words() <= AROUND_WORDS
+        ):
+            return ranking(found)
+        spotted = {word: chance for word, chance, _ in sorted(self.spotted(learner, said), key=lambda each: each[1])}
+        return ranking(_likelier(found, _likelier(spotted, self._spelt_within(learner, said))), SPOTTED)
+
+    def whole(self, learner: Learner, said: Utterance) -> Odds:
+        """Taking all of it for one name. Refuses what is no speech."""
+        if not said.could_be_a_name:
+            next(said.hearings())
+            return {}
+        found = _by_sound(learner, said)
+        # A typed name with no recording may be what was said, though another word's recording is much like it.
+        if _best(found) > (CLEAR if learner.unrecorded else 0):
+            return found
+        return _likelier(found, self.spelt(learner, said))
+
+    def slot(self, said: Utterance) -> Slot | None:
+        transcript = said.transcript
+        sentence = self.patterns.read(transcript.text, transcript.language)
+        if sentence is None or sentence.name in (None, (0, len(transcript.text))):
+            return None
+        assert sentence.name
+        start, end = transcript.places(*sentence.name)
+        short = transcript.words(start, end) <= LONGEST_NAME_WORDS
+        return Slot(sentence.intent, start, end, sentence.plausible and short)
+
+    def in_slot(self, learner: Learner, said: Utterance, slot: Slot) -> Odds:
+        found = self.spelt(learner, said, slot)
+        if len(learner.unrecorded) == len(learner.lexicon):
+            return found
+        name = said.part(said.stretch(slot.start, slot.end))
+        return _likelier(found, _by_sound(learner, name) if name.could_be_a_name and name.is_speech() else {})
+
+    def doubled(self, said: Utterance) -> Utterance | None:
+        """The second saying, if it is a word said twice. Both may be in any language."""
+        words = said.transcript.text.split()
+        written_twice = len(words) > 1 and words[: len(words) // 2] == words[len(words) // 2 :]
+        least = thresholds("hearing")["repeated"] - WRITTEN_TWICE * written_twice
+        pairs = [(odds.alike(first.fast, [second.fast]), second) for first, second in said.halves()]
+        evidence, second = max(pairs, key=lambda pair: pair[0], default=(least, None))
+        return second if evidence > least else None
+
+    def spotted(
+        self, learner: Learner, said: Utterance, around: int = AROUND_WORDS
+    ) -> Iterator[tuple[int, float, Stretch]]:
+        """Recorded words, wherever they lie among `around` other words or more: each with its odds and its place."""
+        assert isinstance(learner.matcher, DefaultMatcher)
+        for stretch in learner.matcher.spot(said.fast, SPOTS):
+            roomy = stretch.start - said.speech.start + said.speech.end - stretch.end >= AROUND_S
+            if roomy and sum(said.words_around(stretch)) >= around and (name := said.part(stretch)).is_speech():
+                for word, chance in _by_sound(learner, name).items():
+                    yield word, chance - math.log(SPOTS), stretch
+
+    def spellings(self, lexicon: Lexicon) -> Spellings:
+        if self._spellings is None or self._spellings[:2] != (lexicon, lexicon.renamings):
+            names = {word: lexicon.names(word) for word in lexicon}
+            made = Spellings(self.models, names, self._spellings and self._spellings[2])
+            self._spellings = lexicon, lexicon.renamings, made
+        return self._spellings[2]
+
+    def spelt(self, learner: Learner, said: Utterance, slot: Slot | None = None) -> Odds:
+        """The typed names that all of it might be, or all that is in the slot."""
+        if not (spellings := self.spellings(learner.lexicon)).words:
+            return {}
+        hits = spellings.filling(said.transcript, *((slot.start, slot.end) if slot else (0, len(said.transcript))))
+        kind = "in a pattern" if slot else "alone"
+        return _likelier({}, *({hit.word: hit.odds(kind, len(spellings.words))} for hit in hits))
+
+    def _spelt_within(self, learner: Learner, said: Utterance) -> Odds:
+        transcript, spellings = said.transcript, self.spellings(learner.lexicon)
+        if not spellings.words:
+            return {}
+        hits = {
+            hit: hit.odds("anywhere", len(spellings.words))
+            for hit in spellings.within(transcript)
+            if transcript.words(0, hit.start) + transcript.words(hit.end) >= AROUND_WORDS
+        }
+        # "Iced coffee" takes the place of the "coffee" in it, and keeps its evidence.
+        for hit, chance in list(hits.items()):
+            longer = [other for other in hits if _holds(other, hit) and hits[other] > 0]
+            if longer:
+                heir = max(longer, key=hits.__getitem__)
+                hits[heir], hits[hit] = max(hits[heir], chance), -np.inf
+        return _likelier({}, *({hit.word: chance} for hit, chance in hits.items() if chance > -np.inf))
+
+
+def ranking(found: Mapping[int, float], most: float = 1) -> Ranking:
+    """`most` is the highest confidence that may be given."""
+    chances = np.exp(np.array(list(found.values())).clip(max=30))
+    scores = chances / (1 + chances.sum())
+    return Ranking.of(list(found), scores * min(1, most / scores.max(initial=1e-9)), _best(found) > 0)
+
+
+def _by_sound(learner: Learner, said: Utterance) -> Odds:
+    assert isinstance(learner.matcher, DefaultMatcher)
+    words, found = learner.matcher.weigh(said.hearings())
+    return dict(zip(words.tolist(), found.tolist(), strict=True))
+
+
+def _holds(longer: Hit, part: Hit) -> bool:
+    overlaps = longer.start < part.end and part.start < longer.end
+    return overlaps and len(longer.name) > len(part.name) and part.name in longer.name
+
+
+def _best(found: Mapping[int, float]) -> float:
+    return max(found.values(), default=-np.inf)
+
+
+def _likelier(first: Odds, *others: Odds) -> Odds:
+    found = dict(first)
+    for word, chance in (pair for other in others for pair in other.items()):
+        found[word] = max(chance, found.get(word, chance))
+    return found

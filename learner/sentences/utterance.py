@@ -1,0 +1,84 @@
+"""Something that was said, and all that has been worked out about it so far."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from ..encoders.whisper_decoder import Decoder
+from ..errors import Refused
+from ..matchers.default.cascade import Encoded
+from ..matchers.default.spotting import Stretch, speech_of
+from ..percepts import RATE
+from ..speech.endpoint import halvings
+from ..speech.word import LONGEST_NAME_S
+from .transcript import Transcript
+
+FADE_S, SILENCE_S = 0.01, 0.12  # where a part is cut from its neighbours
+AIR_S = 0.7  # the most that trimming leaves around speech
+SHORTEST_SENTENCE_S = 0.45  # of speech
+EARLY_S = 0.04  # Whisper attends to a word only once it has begun
+
+
+class Utterance(Encoded):
+    @property
+    def seconds(self) -> float:
+        return len(self.sound) / RATE
+
+    @property
+    def could_be_a_name(self) -> bool:
+        return self.seconds <= LONGEST_NAME_S + AIR_S
+
+    @property
+    def could_be_a_sentence(self) -> bool:
+        return self.speech.end - self.speech.start >= SHORTEST_SENTENCE_S
+
+    @property
+    def speech(self) -> Stretch:
+        return speech_of(self.fast)
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        return Transcript(Decoder(self.models, self.layers))
+
+    def part(self, stretch: Stretch) -> Utterance:
+        """As if it had been said alone. Where it reaches an end of the speech, it keeps the air there."""
+        speech = self.speech
+        start = 0 if stretch.start <= speech.start else round(stretch.start * RATE)
+        end = len(self.sound) if stretch.end >= speech.end else max(start + 1, round(stretch.end * RATE))
+        part = self.sound[start:end]
+        ramp = np.arange(len(part), dtype=np.float32) / (FADE_S * RATE)
+        silence = round(SILENCE_S * RATE) * np.array([start > 0, end < len(self.sound)])
+        return Utterance(self.models, np.pad(part * np.minimum(ramp, ramp[::-1]).clip(max=1), tuple(silence)))
+
+    def stretch(self, start: int, end: int) -> Stretch:
+        """When the transcript's tokens between two places were said."""
+        transcript, speech = self.transcript, self.speech
+        return Stretch(
+            transcript.seconds[start] - EARLY_S if transcript.words(0, start) else speech.start,
+            transcript.seconds[end] - EARLY_S if transcript.words(end) else speech.end,
+        )
+
+    def words_around(self, stretch: Stretch) -> tuple[float, float]:
+        """How many of the transcript's words lie mostly before a stretch, and how many after."""
+        transcript, speech = self.transcript, self.speech
+        ends = np.clip([transcript.seconds[place] - EARLY_S for place in transcript.breaks], *speech)
+        ends[-1] = speech.end
+        first, last = np.searchsorted((ends[1:] + ends[:-1]) / 2, stretch).tolist()
+        if first == last:  # it is only part of a word, which is then not around it
+            first, last = max(0, first - 1), min(last + 1, len(ends) - 1)
+        return transcript.words(0, transcript.breaks[first]), transcript.words(transcript.breaks[last])
+
+    def halves(self) -> list[tuple[Utterance, Utterance]]:
+        """The ways in which it might be a word said twice."""
+        return [(Utterance(self.models, a), Utterance(self.models, b)) for a, b in halvings(self.sound)]
+
+    def is_speech(self) -> bool:
+        try:
+            next(self.hearings())
+        except Refused as error:
+            if error.code != "not_a_word":
+                raise
+            return False
+        return True

@@ -1,0 +1,1 @@
+"""Fits the thresholds of hearing and filing: `python -m showtell.tools.fit.hearing DATA [PART...]`."""

@@ -1,0 +1,138 @@
+"""What the thresholds are fitted on: the recordings in `fit/`, and names and sentences in two Piper voices."""
+
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ....learner.encoders.models import Models
+from ....learner.errors import Refused
+from ....learner.media import read_sound
+from ....learner.percepts import RATE, Sound
+from ....learner.sentences.listener import Listener
+from ....learner.sentences.patterns import Patterns
+from ....learner.sentences.utterance import Utterance
+from ...folders import SOUNDS, by_name
+from ..words import voices
+from ..words.corpus import VERSIONS, is_held_out
+from ..words.noises import not_word
+from ..words.rooms import recorded
+
+# None of these names or sentences is in a benchmark.
+FAMILIES = (
+    ("hat", "my hat", "Tom's hat", "green hat", "straw hat"),
+    ("brush", "paint brush", "hair brush", "old brush", "your brush"),
+    ("tea", "tea spoon", "tea bag", "tea towel", "mint tea"),
+    ("paper", "paper clip", "paper bag", "paper plate", "sand paper"),
+    ("box", "big box", "black box", "lunch box", "Sara's box"),
+    ("water", "water can", "water glass", "water melon", "soda water"),
+    ("juice", "apple juice", "orange juice", "lemon juice", "grape juice"),
+    ("cable", "long cable", "white cable", "power cable", "short cable"),
+)
+SINGLES = (  # noqa: SIM905
+    "lamp kettle marmalade calculator sponge ketchup ruler magnet biscuit torch guacamole sock thermos pliers "
+    "croissant gizmo tiramisu domino whisk blicket dax fendle zorbo wug tomato envelope prosecco gnocchi Rufus battery"
+).split()
+PATTERNED = "this is a {}", "where is the {}", "give me the {} please", "can you find the {}", "no, that is a {}"
+FREE = (
+    "I think I left the {} on the shelf",
+    "we need a small {} for tomorrow",
+    "have you seen that {} anywhere",
+    "I'll take one large {} and nothing else",
+    "put the new {} next to the window",
+    "she asked for some {}",
+)
+TAKES = 8  # of a real word
+NOISES = 100
+HARSHNESS = 0.5
+
+
+class Take(NamedTuple):
+    group: str
+    name: str
+    speaker: str
+    said: Utterance
+
+
+class Corpus:
+    def __init__(self, data: Path) -> None:
+        self.data = data
+        self.listener = Listener(Models(), Patterns())
+        self.files = {group: by_name(data / "fit" / group, SOUNDS) for group in VERSIONS}
+        self.names = [name for family in FAMILIES for name in family] + SINGLES
+        self._babble = [read_sound(paths[0].read_bytes()) for paths in list(self.files["eccc"].values())[:60]]
+
+    @cached_property
+    def held_out(self) -> list[Take]:
+        """The real words that the heads were not fitted on, as recorded and again in a synthetic room."""
+        return self._takes(
+            (group + ", spoiled" * spoil, word, _speaker(path), self._read(path, spoil))
+            for group, words in self.files.items()
+            for word, paths in words.items()
+            for path in paths[: TAKES * is_held_out(word)]
+            for spoil in (False, True)
+        )
+
+    @cached_property
+    def spelt(self) -> list[Take]:
+        """Real words whose spelling is sure. Every third is spoiled."""
+        chosen = [
+            (group, word, path)
+            for group, most in (("commands", 10), ("eccc", 1), ("mandarin", 2))
+            for word, paths in list(self.files[group].items())[:200]
+            for path in paths[len(word) % 3 :][:most]
+        ]
+        return self._takes((*each[:2], "", self._read(each[2], i % 3 == 0)) for i, each in enumerate(chosen))
+
+    @cached_property
+    def alone(self) -> list[Take]:
+        """Each name twice in each voice."""
+        return self._takes(
+            ("names", name, voice, self.say(name, voice, take))
+            for name in self.names
+            for voice in voices.PIPER_VOICES
+            for take in range(2)
+        )
+
+    @cached_property
+    def noises(self) -> list[Utterance]:
+        """Synthetic coughs, knocks and alarms."""
+        rng = np.random.default_rng(0)
+        sounds = (recorded(rng, not_word(rng, self._babble), self._babble, HARSHNESS) for _ in range(NOISES))
+        return [take.said for take in self._takes(("", "", "", sound) for sound in sounds)]
+
+    def sentences(self, patterns: tuple[str, ...], each: int) -> list[Take]:
+        """Their group is the pattern."""
+        chosen = [(i + turn, name) for i, name in enumerate(self.names) for turn in range(each)]
+        return self._takes(
+            (pattern, name, voice, self.say(pattern.format(name), voice, number // 2 % 2))
+            for number, name in chosen
+            for pattern, voice in [(patterns[number % len(patterns)], voices.PIPER_VOICES[number % 2])]
+        )
+
+    def say(self, text: str, voice: str, take: int = 0) -> Sound:
+        """Take 0 is clean."""
+        sound = voices.piper(voices.phonemes(text, "en-us"), voice, 1.2 - 0.15 * take)
+        return self._spoil(sound, f"{text} {voice} {take}") if take else np.pad(sound, RATE // 4)
+
+    def _read(self, path: Path, spoil: bool) -> Sound:
+        sound = read_sound(path.read_bytes())
+        return self._spoil(sound, f"{path.parent.name} {path.name}") if spoil else sound
+
+    def _spoil(self, sound: Sound, seed: str) -> Sound:
+        return recorded(np.random.default_rng(zlib.crc32(seed.encode())), sound, self._babble, HARSHNESS)
+
+    def _takes(self, sounds: Iterable[tuple[str, str, str, Sound]]) -> list[Take]:
+        takes = []
+        for group, name, speaker, sound in sounds:
+            with suppress(Refused):
+                takes.append(Take(group, name, speaker, self.listener.utterance(sound)))
+        return takes
+
+
+def _speaker(path: Path) -> str:
+    return path.stem.split("_")[0]

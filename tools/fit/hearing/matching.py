@@ -1,0 +1,102 @@
+"""When two recordings are one word, when a word is known, and when the fast stage may answer alone."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from ....learner.matchers.default import odds
+from ....learner.matchers.default.recordings import Recordings
+from ....learner.matchers.default.sounds import compared
+from ....learner.matchers.default.warp import Array
+from .corpus import FAMILIES, Corpus
+from .search import use
+
+SIZES = 2, 8, 30, 120  # of the vocabularies
+UNKNOWN = 0.25  # the share of questions that are about a word never taught
+LOSS = 0.002  # of right answers, that the fast stage may cost
+
+
+class Question(NamedTuple):
+    fast: Array  # the evidence for each word, with the right one first
+    both: Array
+
+
+def fit(corpus: Corpus) -> dict[str, object]:
+    use(fitted := {"mismatch": _mismatch(corpus)})
+    questions = _questions(corpus)
+    use(known := {"know": _know(questions)})
+    return {**fitted, **known, "fast stage": _fast_stage(questions), "wordness": _wordness(corpus)}
+
+
+def _mismatch(corpus: Corpus) -> list[float]:
+    """Logistic regression: one name in two voices, against names that share a part, in one voice."""
+    same, kin = list[tuple[float, float]](), list[tuple[float, float]]()
+    for takes in (corpus.alone, corpus.held_out[::3]):
+        for take in takes:
+            family = next((family for family in FAMILIES if take.name in family), ())
+            others = [other for other in takes if other.name > take.name and other.speaker == take.speaker]
+            again = [other for other in takes if other.name == take.name and other.speaker > take.speaker]
+            for pairs, chosen in ((same, again[:2]), (kin, [other for other in others if other.name in family])):
+                if chosen:
+                    pairs += zip(*compared(take.said.both, [other.said.both for other in chosen]), strict=True)
+
+    def cost(numbers: Array) -> float:
+        right, wrong = (w - numbers[1] * (m - numbers[0]).clip(0) for w, m in (np.transpose(same), np.transpose(kin)))
+        # Sight speaks for the wrong word when both name one thing, so even a faint likeness merges them.
+        return float(np.logaddexp(0, -right.clip(-3)).mean() + np.logaddexp(0, wrong + 2).mean())
+
+    return minimize(cost, [0.3, 4], method="Nelder-Mead", bounds=[(0, 2), (0, 20)]).x.tolist()
+
+
+def _questions(corpus: Corpus) -> list[Question]:
+    """Each word is taught by one clean recording, and asked by the other speakers."""
+    lessons = {take.name: take for take in corpus.held_out if "spoiled" not in take.group}
+    recordings, rng, questions = Recordings(), np.random.default_rng(0), []
+    for number, take in enumerate(lessons.values()):
+        recordings.add(number, number, take.said.both)
+    for take in corpus.held_out:
+        if take.name in lessons and take.speaker != lessons[take.name].speaker:
+            right = list(lessons).index(take.name)
+            fast, both = (recordings.weigh(features)[1] for features in (take.said.fast, take.said.both))
+            for size in SIZES:
+                known = [right, *rng.permutation(np.delete(np.arange(len(lessons)), right))[:size]]
+                questions.append(Question(fast[known], both[known]))
+    return questions
+
+
+def _know(questions: list[Question]) -> list[float]:
+    """The line with the fewest mistakes, if each question is asked with its word taught and with it untaught."""
+    right, rival = np.transpose([(question.both[0], question.both[1:].max()) for question in questions])
+    sizes = np.log([len(question.both) - 1 for question in questions])
+
+    def mistakes(line: tuple[float, float]) -> float:
+        needed = line[0] + line[1] * sizes
+        return float(np.mean((right > rival) & (right <= needed)) + np.mean(rival > needed))
+
+    return list(min(product(np.arange(0, 2, 0.1), np.arange(0, 1, 0.02)), key=mistakes))
+
+
+def _fast_stage(questions: list[Question]) -> list[float]:
+    """The lead and the evidence that settle most questions, and lose hardly a right answer or refusal."""
+    rows = []
+    for question, untaught in product(questions, (0, 1)):
+        fast, both = (np.append(evidence[untaught:], -np.inf) for evidence in question)
+        needed, (second, best) = odds.to_know(len(fast) - 1), np.sort(fast)[-2:]
+        right = [each.max() <= needed if untaught else each[0] == each.max() > needed for each in (both, fast)]
+        rows.append((best - second, best - needed, int(right[0]) - int(right[1]), (1 - UNKNOWN, UNKNOWN)[untaught]))
+    leads, beyond, lost, weights = np.transpose(rows)
+
+    def settled(lead: float, enough: float) -> float:
+        alone = (leads > lead) & (beyond > enough)
+        return np.average(alone, weights=weights) * (np.average(lost * alone, weights=weights) <= LOSS)
+
+    return list(max(product(np.arange(0.5, 4, 0.25), np.arange(0, 3, 0.25)), key=lambda pair: settled(*pair)))
+
+
+def _wordness(corpus: Corpus) -> list[float]:
+    """The line lies midway between noises and speech. The fast stage is believed where none of those noises reaches."""
+    noises, speech = ([said.wordness for said in own] for own in (corpus.noises, [t.said for t in corpus.held_out]))
+    least = (np.quantile(np.array(noises)[:, 1], 0.95) + np.min(np.array(speech)[:, 1])) / 2
+    return [max(least, *(fast for fast, both in noises if both < least)), least]
