@@ -68,14 +68,15 @@ stress: .venv/dev models
 models: .venv/core
 	$(BIN)/showtell models
 
-$(BIN)/uv:
+# uv finds the Python that .python-version names, or fetches it.
+$(BIN)/uv: .python-version
 	python3 -c 'import ensurepip' 2>/dev/null || .ci/apt python3-venv
-	python3 -m venv .venv
-	$(BIN)/pip install --quiet uv
+	first=$$(mktemp -d) && python3 -m venv $$first && $$first/bin/pip install --quiet uv \
+		&& $$first/bin/uv venv --quiet --clear --no-project .venv && cp $$first/bin/uv $@ && rm -r $$first
 
-# pocketsphinx has wheels only for some Pythons.
-.venv/core: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) --only-binary pocketsphinx --no-deps pocketsphinx 2>/dev/null || .ci/apt build-essential python3-dev
+# pocketsphinx is built from source.
+.venv/core: pyproject.toml constraints.txt $(BIN)/uv
+	.ci/apt build-essential
 	$(INSTALL) --editable .
 	touch $@
 

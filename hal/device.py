@@ -1,13 +1,11 @@
 """What every device has in common, and keeping one connected."""
 
-from __future__ import annotations
-
 import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Literal, Protocol
 
 from .threads import RestartingThread
 
@@ -46,10 +44,7 @@ class DeviceState:
     cure: str | None = None
 
 
-D = TypeVar("D", bound=Device)
-
-
-class Link(Generic[D]):
+class Link[D: Device]:
     """Keeps a device open from a thread of its own, and says why when it is not. No device means "off"."""
 
     def __init__(self, kind: str, driver: str, device: D | None) -> None:

@@ -33,7 +33,7 @@ def require_access(path: Path) -> None:
 def _permission_cure(path: Path) -> str:
     try:
         group, user = path.group(), getpass.getuser()
-    except (OSError, KeyError):
+    except OSError, KeyError:
         return "check the permissions of it and its folder"
     if group == "root":
         return "it belongs to root alone, so give it a group with a udev rule"

@@ -1,7 +1,5 @@
 """The learning that the daemon and every evaluation share: an engine, a word matcher and the lexicon, kept in step."""
 
-from __future__ import annotations
-
 import heapq
 import itertools
 from collections.abc import Iterable, Iterator, Mapping

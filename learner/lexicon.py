@@ -1,17 +1,15 @@
 """Which lesson is under which word, and what the words are called. It holds no features, and outlives any engine."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from . import names
 from .errors import Refused
 
 PERSON = "person"
 DENIED = "denied"  # a counter-example: a person said that its thing is not that word
-Names: TypeAlias = tuple[str, ...]  # the first is shown; the others came with merges
+type Names = tuple[str, ...]  # the first is shown; the others came with merges
 
 
 class Entry(NamedTuple):

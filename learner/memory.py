@@ -1,19 +1,16 @@
 """The interface that engines and word matchers share."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .encoders.models import Models
 
-Features: TypeAlias = NDArray[Any]  # numbers of any shape and type; read-only once made
-Percept = TypeVar("Percept")
+type Features = NDArray[Any]  # numbers of any shape and type; read-only once made
 CLOSE = 0.2, 0.5  # words are close if each has this share of the best one's chance, and together they have this chance
 
 
@@ -75,7 +72,7 @@ class Ranking:
         return float((self.scores if self.fits is None else self.fits)[self.words == word].sum())
 
 
-class Memory(ABC, Generic[Percept]):
+class Memory[Percept](ABC):
     """Learns which word a percept belongs to. Moving a lesson is `forget`, then `learn` under the other word."""
 
     version: ClassVar[str]  # keys the cache of features: change it whenever `describe` changes
@@ -87,7 +84,7 @@ class Memory(ABC, Generic[Percept]):
         """Features that were cached under another key are made again."""
         return self.version
 
-    def warm_up(self) -> None:
+    def warm_up(self) -> None:  # noqa: B027
         """Load what the first percept would otherwise wait for. The daemon calls this before it reports ready."""
 
     @abstractmethod

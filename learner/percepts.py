@@ -1,10 +1,8 @@
 """What the robot sees and hears."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,11 +10,11 @@ from numpy.typing import NDArray
 
 from .errors import Refused
 
-Picture: TypeAlias = NDArray[Any]  # uint8, height x width x 3, in OpenCV's blue-green-red order
-Mask: TypeAlias = NDArray[np.bool_]
-Sound: TypeAlias = NDArray[np.float32]  # mono at RATE, within -1..1
-Point: TypeAlias = tuple[int, int]  # x, y from the top left
-Box: TypeAlias = tuple[int, int, int, int]  # x, y, width, height
+type Picture = NDArray[Any]  # uint8, height x width x 3, in OpenCV's blue-green-red order
+type Mask = NDArray[np.bool_]
+type Sound = NDArray[np.float32]  # mono at RATE, within -1..1
+type Point = tuple[int, int]  # x, y from the top left
+type Box = tuple[int, int, int, int]  # x, y, width, height
 
 RATE = 16_000
 SMALLEST_BOX = 4

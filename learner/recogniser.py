@@ -1,7 +1,5 @@
 """Teach, ask and find on arrays, in your own process. It learns as the daemon does, and stores nothing."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any

@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping
-from typing import IO, Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ PIECE_BYTES = 16 * 2**20  # what one request asks for, and so the most that a dr
 MOST_HEADER_BYTES = 2**22
 _TYPES = {"F32": "<f4", "F16": "<f2"}
 
-Read: TypeAlias = Callable[[int, int], bytes]  # the file's bytes from a start up to an end
+type Read = Callable[[int, int], bytes]  # the file's bytes from a start up to an end
 
 
 class Tensor(NamedTuple):
@@ -123,7 +123,7 @@ def _verified(encoder: Encoder, read: Read, scratch: IO[bytes]) -> Weights:
     try:
         weights = Weights(read, encoder.tensors, scratch)
         problem = None if (found := weights.sha256()) == encoder.sha256 else f"the wrong checksum, {found}"
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         problem = "a damaged header"
     if problem:
         raise _bad_download(encoder, problem)

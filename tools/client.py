@@ -7,8 +7,6 @@
 Each call returns the API's reply as a dict, or raises ShowtellError. `image` and `audio` are paths or bytes.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import time
@@ -18,11 +16,11 @@ from .transport import NoDaemon, Response, ShowtellError, default_socket
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
-    from typing import Any, TypeAlias
+    from typing import Any
 
-    File: TypeAlias = str | os.PathLike[str] | bytes
-    Point: TypeAlias = Sequence[float]
-    Reply: TypeAlias = dict[str, Any]
+    type File = str | os.PathLike[str] | bytes
+    type Point = Sequence[float]
+    type Reply = dict[str, Any]
 
 __all__ = ["Client", "NoDaemon", "ShowtellError"]
 

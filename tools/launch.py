@@ -1,7 +1,5 @@
 """Starting a private daemon, for the demo, a laptop, the benchmarks and the tests."""
 
-from __future__ import annotations
-
 import json
 import signal
 import subprocess

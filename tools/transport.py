@@ -1,7 +1,5 @@
 """HTTP on a Unix socket. `http.client` would take longer to import than the rest of `showtell status` to run."""
 
-from __future__ import annotations
-
 import json
 import os
 import socket

@@ -4,8 +4,6 @@ The server is handed a listening socket of ours, so each connection is a socket 
 peer's port, which ASGI passes on as the request's `client`.
 """
 
-from __future__ import annotations
-
 import asyncio
 import itertools
 import os

@@ -34,7 +34,7 @@ async def chunks(request: Request, most: int) -> AsyncIterator[bytes]:
         try:
             async with asyncio.timeout(STALL_S):
                 chunk = await anext(stream, None)
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             raise Refused("too_slow", f"the request stopped arriving for {STALL_S} s; send it again") from None
         if chunk is None:
             return

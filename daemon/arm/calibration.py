@@ -1,7 +1,5 @@
 """The mapping from the camera's pixels to the arm's table, and the proof that it still holds."""
 
-from __future__ import annotations
-
 import logging
 import math
 import time
@@ -119,7 +117,7 @@ class Calibration(BaseModel):
             return cls.model_validate_json(path.read_bytes())
         except FileNotFoundError:
             return None
-        except (OSError, ValidationError, Refused, cv2.error):
+        except OSError, ValidationError, Refused, cv2.error:
             log.warning("arm: %s cannot be read; %s", path, AGAIN)
             return None
 

@@ -27,7 +27,7 @@ class Calibrations:
             self._zeros = Zeros.model_validate_json((store.folder / ZEROS).read_bytes())
         except FileNotFoundError:
             pass
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             log.warning("arm: %s cannot be read; %s", store.folder / ZEROS, AGAIN)
 
     @property

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...learner.fingerprint import probe_sighting, probe_sound
-from ...learner.memory import Memory, Percept
+from ...learner.memory import Memory
 from ...learner.percepts import Sighting, Sound
 
 GARISH = (255, 0, 255), (0, 255, 0), (255, 255, 0)
@@ -26,5 +26,5 @@ def names_any_sound(matcher: Memory[Sound]) -> bool:
     return _knows_all(matcher, [probe_sound()])
 
 
-def _knows_all(memory: Memory[Percept], nonsense: Iterable[Percept]) -> bool:
+def _knows_all[Percept](memory: Memory[Percept], nonsense: Iterable[Percept]) -> bool:
     return all(ranking.known and ranking.evidence is None for ranking in map(memory.recognise, nonsense))

@@ -1,7 +1,5 @@
 """The arm as the rest of the daemon sees it: its state, its calibration, and halting it."""
 
-from __future__ import annotations
-
 import logging
 import threading
 import time

@@ -24,12 +24,12 @@ class Latch(Flags):
     _lock: threading.Lock
 
     @classmethod
-    def load(cls, path: Path) -> "Latch":
+    def load(cls, path: Path) -> Latch:
         try:
             latch = cls.model_validate_json(path.read_bytes())
         except FileNotFoundError:
             latch = cls()
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             latch = cls(halted=f"{path.name} could not be read")
         if latch.moving:
             latch.halted, latch.moving = latch.halted or "the daemon ended in the middle of a move", False

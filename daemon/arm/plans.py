@@ -1,7 +1,5 @@
 """Whole moves, worked out and checked against the limits before the arm stirs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

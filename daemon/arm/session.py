@@ -1,7 +1,5 @@
 """One request's use of the arm: looking at a still table, and moving."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager

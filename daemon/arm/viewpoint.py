@@ -1,7 +1,5 @@
 """Where the camera stands, and so where in its picture anything above the table appears."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

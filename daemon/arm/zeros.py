@@ -1,7 +1,5 @@
 """Each joint's true zero, from poses in which a person rests the limp arm's fingertips on the table."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

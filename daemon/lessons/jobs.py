@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from ...learner.errors import Refused
 from ..runtime.worker import Worker
@@ -12,7 +11,6 @@ from .snapshots import Snapshots
 from .store import Store
 from .vocabulary import Vocabulary
 
-T = TypeVar("T")
 START_WAIT_S = 15  # a request waits this long for the start before it is told what is going on
 SLICE_S = 0.004  # of long work on the worker, between which questions get their turn
 
@@ -26,12 +24,12 @@ class Jobs:
         self.settled = threading.Event()  # loading has ended, well or badly
         self.changing = threading.RLock()  # the worker never waits for it, as its holder waits for the worker
 
-    def run(self, job: Callable[[Vocabulary], T]) -> T:
+    def run[T](self, job: Callable[[Vocabulary], T]) -> T:
         """Do a job that changes no lesson, once lessons are accepted."""
         self._await_start()
         return self.worker.run(lambda: job(self._ready()))
 
-    def change(self, job: Callable[[Vocabulary], T]) -> T:
+    def change[T](self, job: Callable[[Vocabulary], T]) -> T:
         """Do a job that writes. It waits for a purge or a restore on this thread, which leaves the worker free."""
         with self.alone():
             return self.run(job)

@@ -1,7 +1,5 @@
 """Getting the vocabulary ready, and keeping it so: loading it, and recovering from damage."""
 
-from __future__ import annotations
-
 import ctypes
 import logging
 import sqlite3

@@ -10,8 +10,6 @@
 Where the database and its snapshots disagree, the newest to know a lesson or a word is right.
 """
 
-from __future__ import annotations
-
 import hashlib
 import sqlite3
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Lessons, features and words as rows, and back."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import time

@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -25,7 +24,6 @@ from .store import Store
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 REPORT = "report.txt"
 QUOTED = re.compile(r'(?<=\d \()"(?:[^"\\\n]|\\["\\])*"(?=\))')  # the name of a lost lesson, in a report
 # A table's row in the schema: its type, its name twice, its root page, and its statement.
@@ -124,7 +122,7 @@ def _open_wreck(path: Path, copy: Path, sound: sqlite3.Connection) -> sqlite3.Co
     return wreck
 
 
-def _attempt(read: Callable[[], T]) -> T | None:
+def _attempt[T](read: Callable[[], T]) -> T | None:
     with suppress(sqlite3.DatabaseError, schema.Damaged, MemoryError):
         return read()
     return None

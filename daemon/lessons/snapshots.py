@@ -106,7 +106,7 @@ class Snapshots:
         def check() -> None:
             try:
                 self._store.verify()
-            except (sqlite3.DatabaseError, schema.Damaged):
+            except sqlite3.DatabaseError, schema.Damaged:
                 self.on_damage()
 
         self._pending.append(self._copier.submit(check))
@@ -138,7 +138,7 @@ class Snapshots:
                 with newest.open() as database:
                     if records.read_counters(database)["revision"] == records.read_counters(source)["revision"]:
                         return newest
-            except (sqlite3.Error, schema.Damaged, Refused, KeyError):
+            except sqlite3.Error, schema.Damaged, Refused, KeyError:
                 pass
         return None
 

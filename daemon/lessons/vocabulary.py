@@ -1,7 +1,5 @@
 """The learner and the store, kept in step. Only the worker calls it; any thread may read its plain attributes."""
 
-from __future__ import annotations
-
 import logging
 import sqlite3
 from collections.abc import Iterator

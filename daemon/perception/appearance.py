@@ -26,18 +26,18 @@ class Appearance:
     elongation: float
 
     @classmethod
-    def of(cls, sighting: Sighting) -> "Appearance":
+    def of(cls, sighting: Sighting) -> Appearance:
         small = sighting.shrunk(SIDE)
         lab = cv2.cvtColor(small.picture, cv2.COLOR_BGR2Lab)[small.mask]
         narrow, long = np.linalg.eigvalsh(np.cov(np.argwhere(small.mask).T, bias=True)) + 1
         area = np.count_nonzero(sighting.mask) * sighting.scale**2
         return cls(np.quantile(lab @ AXES.T, QUANTILES, axis=0), area, math.sqrt(long / narrow))
 
-    def colour_gap(self, other: "Appearance") -> float:
+    def colour_gap(self, other: Appearance) -> float:
         """The sliced Wasserstein distance between their colours, in levels of 255."""
         return float(np.abs(self.colours - other.colours).mean())
 
-    def shape_gap(self, other: "Appearance") -> float:
+    def shape_gap(self, other: Appearance) -> float:
         return abs(math.log(self.area / other.area)) + abs(math.log(self.elongation / other.elongation))
 
 

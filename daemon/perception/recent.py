@@ -1,13 +1,11 @@
 """Keeping sightings and questions for a few minutes, in bounded memory."""
 
-from __future__ import annotations
-
 import copy
 import time
 import weakref
 from collections import OrderedDict
 from dataclasses import replace
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -28,10 +26,7 @@ class Sighted(Protocol):
     sighting: Sighting
 
 
-S = TypeVar("S", bound=Sighted)
-
-
-class Held(Generic[S]):
+class Held[S: Sighted]:
     """Something with a sighting, whose picture can be compressed while it waits."""
 
     def __init__(self, seen: S) -> None:
@@ -59,16 +54,13 @@ class Held(Generic[S]):
             self._held = _with_pixels(seen, np.empty(0, np.uint8), np.empty(0, bool)), _files[sighting]
 
 
-def _with_pixels(seen: S, picture: np.ndarray, mask: np.ndarray) -> S:
+def _with_pixels[S: Sighted](seen: S, picture: np.ndarray, mask: np.ndarray) -> S:
     other = copy.copy(seen)
     other.sighting = replace(seen.sighting, picture=picture, mask=mask)
     return other
 
 
-H = TypeVar("H", bound=Held)
-
-
-class Recent(Generic[H]):
+class Recent[H: Held]:
     def __init__(self, minutes: float) -> None:
         self.minutes = minutes
         self._items: OrderedDict[int, tuple[H, float, int]] = OrderedDict()  # with when it was kept, and its size

@@ -1,7 +1,5 @@
 """Following things from frame to frame, so that each keeps one id while it is slid about or briefly hidden."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

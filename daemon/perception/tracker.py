@@ -1,7 +1,5 @@
 """From views to sightings with ids. Worker only."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """The config file."""
 
-from __future__ import annotations
-
 import difflib
 import os
 from dataclasses import dataclass

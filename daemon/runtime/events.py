@@ -4,11 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-Event: TypeAlias = dict[str, Any]
+type Event = dict[str, Any]
 
 
 class Events:

@@ -105,7 +105,7 @@ def _answers(path: Path) -> bool:
             probe.connect(str(path))
         except ConnectionRefusedError:
             return False
-        except (TimeoutError, BlockingIOError):
+        except TimeoutError, BlockingIOError:
             pass  # it is there, with a full queue
         return True
 

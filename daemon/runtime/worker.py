@@ -6,10 +6,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 def lower_priority() -> None:
@@ -19,7 +15,7 @@ def lower_priority() -> None:
             os.nice(7)
 
 
-def in_background(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+def in_background[**P, T](job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Wait for a long job that is done at a lower priority."""
     with ThreadPoolExecutor(1, "background", lower_priority) as thread:
         return thread.submit(job, *args, **kwargs).result()
@@ -34,12 +30,12 @@ class Worker:
         self._thread = self._pool.submit(threading.current_thread).result()
         self._ping: Future[None] | None = None
 
-    def start(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+    def start[**P, T](self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         future = self._pool.submit(job, *args, **kwargs)
         future.add_done_callback(lambda _: self.beat())
         return future
 
-    def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    def run[**P, T](self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         if threading.current_thread() is self._thread:
             return job(*args, **kwargs)
         return self.start(job, *args, **kwargs).result()

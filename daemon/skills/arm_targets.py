@@ -1,7 +1,5 @@
 """Which thing on the table a request means. Whatever is in doubt is refused."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 

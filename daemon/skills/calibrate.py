@@ -1,7 +1,5 @@
 """A guided calibration: the arm shows a spot, a person puts a marker there, and the camera finds the marker."""
 
-from __future__ import annotations
-
 import math
 import time
 from contextlib import suppress

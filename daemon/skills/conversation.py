@@ -1,7 +1,5 @@
 """What the robot does about each remark in hands-free mode. It learns only of a thing that it has just been shown."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Hands-free mode: keeping the microphone open, and passing on what is said and what is put down."""
 
-from __future__ import annotations
-
 import threading
 import time
 

@@ -4,8 +4,6 @@ The trials use only what every engine offers: `learn`, `forget` and `rank`. Each
 to the engine, and runs on the worker in short slices, so a command waits for one slice at most.
 """
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import Counter

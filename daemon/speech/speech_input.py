@@ -58,7 +58,7 @@ class SpeechInput:
     def require(self) -> None:
         self._devices.microphone.require()
 
-    def _utterances(self, endpointer: Endpointer | NearVoice, over: Callable[[], bool]) -> Generator[Sound, None, None]:
+    def _utterances(self, endpointer: Endpointer | NearVoice, over: Callable[[], bool]) -> Generator[Sound]:
         """Each utterance until `over` says so. The caller has the turn."""
         with self._devices.microphone.use() as microphone, microphone.listen() as stream:
             resampler = soxr.ResampleStream(stream.rate, RATE, 1)

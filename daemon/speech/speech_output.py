@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeAlias
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from .half_duplex import HalfDuplex
 
 log = logging.getLogger(__name__)
 
-Speech: TypeAlias = tuple[Samples, int] | None
+type Speech = tuple[Samples, int] | None
 ECHO_S = 0.25  # the room rings on after the speaker has stopped
 UNKNOWN = (440, 330)  # falling notes say "I don't know" in any language
 LEARNED = (523, 784)

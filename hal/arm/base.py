@@ -1,7 +1,7 @@
 """What every arm driver does."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypeAlias, get_args
+from typing import Any, Literal, Protocol, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ JointName = Literal["shoulder_pan", "shoulder_lift", "elbow_flex", "wrist_flex",
 NAMES: tuple[JointName, ...] = get_args(JointName)
 PAN, LIFT, ELBOW, WRIST, ROLL, GRIPPER = range(len(NAMES))
 
-Joints: TypeAlias = NDArray[np.float64]  # radians, in the order of NAMES; a path has one such row for each tick
+type Joints = NDArray[np.float64]  # radians, in the order of NAMES; a path has one such row for each tick
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ class Feedback:
 
     @property
     def settled(self) -> bool:
-        return self._resting > 1 and not self._moving.any() and np.abs(self._left).max() < tol.ARRIVED
+        return self._resting > 1 and not self._moving.any() and bool(np.abs(self._left).max() < tol.ARRIVED)
 
     def stall(self) -> str | None:
         """A joint that is far from its goals and gains nothing on them is blocked. One that gains is only slow."""

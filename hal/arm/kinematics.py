@@ -5,8 +5,6 @@ joint at zero the upper arm stands up, and the forearm and hand point ahead. Pos
 positive lift, elbow and wrist bend down, as in the makers' model of the SO-101.
 """
 
-from __future__ import annotations
-
 import cmath
 import math
 from dataclasses import dataclass

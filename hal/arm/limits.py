@@ -1,7 +1,5 @@
 """Where the arm may go and how fast. No setting switches these off."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 

@@ -94,7 +94,7 @@ class Mover:
                     if squeezing and self._resistance() > SQUEEZE and self._settle() > SQUEEZE:
                         break
                 self._settle()
-            except (Interrupted, Stalled):
+            except Interrupted, Stalled:
                 self._hold()
                 raise
 

@@ -1,7 +1,5 @@
 """Poses over the table, and smooth paths between them that rise before they travel."""
 
-from __future__ import annotations
-
 import cmath
 import math
 from contextlib import suppress

@@ -19,6 +19,6 @@ def synthesise(text: str, voice: str | None = None) -> tuple[Samples, int] | Non
     try:
         done = subprocess.run(command, input=plain.encode(), capture_output=True, timeout=DEADLINE_S, check=True)
         samples, rate = soundfile.read(io.BytesIO(done.stdout), dtype="float32")
-    except (OSError, subprocess.SubprocessError, soundfile.LibsndfileError):
+    except OSError, subprocess.SubprocessError, soundfile.LibsndfileError:
         return None
     return (samples, rate) if samples.any() else None

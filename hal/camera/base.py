@@ -1,7 +1,5 @@
 """What a camera is, and getting a frame from one that is no older than the wish for it."""
 
-from __future__ import annotations
-
 import threading
 import time
 from dataclasses import dataclass

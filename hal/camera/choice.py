@@ -1,11 +1,8 @@
 """Which camera is "the first", as cameras come and go."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 from ..device import DeviceError
-
-T = TypeVar("T")
 
 
 class FirstCamera:
@@ -15,7 +12,7 @@ class FirstCamera:
         self._setting = setting
         self._passed_over: set[str] = set()
 
-    def among(self, cameras: Mapping[str, T]) -> T:
+    def among[T](self, cameras: Mapping[str, T]) -> T:
         """`cameras` is by identity, and not empty."""
         for identity, camera in cameras.items():
             if identity not in self._passed_over:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from ..device import DeviceError
 
@@ -43,7 +43,7 @@ class Skipped(Exception):
     """Says what the check needs."""
 
 
-Check: TypeAlias = Callable[[Rig], None]  # its name is the promise
+type Check = Callable[[Rig], None]  # its name is the promise
 
 
 def expect(kept: object, otherwise: str) -> None:

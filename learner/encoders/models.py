@@ -1,7 +1,5 @@
 """The folder of built encoders, and running them."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import tempfile

@@ -2,15 +2,15 @@
 
 import io
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-Array: TypeAlias = NDArray[Any]
-Affine: TypeAlias = tuple[Array, Array]  # weight (as torch lays it out) and bias
+type Array = NDArray[Any]
+type Affine = tuple[Array, Array]  # weight (as torch lays it out) and bias
 
 _CONTRIB = "com.microsoft"
 

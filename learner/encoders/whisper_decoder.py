@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,8 @@ from . import whisper
 from .models import Models
 from .whisper_tokens import END, START, VOCABULARY, Tokens
 
-Array: TypeAlias = NDArray[Any]
-Text: TypeAlias = tuple[int, ...]  # tokens, from START on
+type Array = NDArray[Any]
+type Text = tuple[int, ...]  # tokens, from START on
 
 _DEPTH, _HEADS, _HEAD = 6, 8, 64
 _WIDTH = _HEADS * _HEAD

@@ -1,16 +1,12 @@
 """Checking the options that an engine was given."""
 
-from typing import TypeVar
-
 from pydantic import BaseModel, ValidationError
 
 from ..errors import Refused
 from ..memory import Setup
 
-Options = TypeVar("Options", bound=BaseModel)
 
-
-def read_options(model: type[Options], setup: Setup) -> Options:
+def read_options[Options: BaseModel](model: type[Options], setup: Setup) -> Options:
     """`setup.options` as a `model`, whose fields are all the options that the engine has."""
     if unknown := [key for key in setup.options if key not in model.model_fields]:
         cure = f"its options are {', '.join(model.model_fields)}" if model.model_fields else "it takes no options"

@@ -90,7 +90,7 @@ class PhoneticMatcher(Matcher):
         # What a person settled is one cluster, and stays.
         nearest, costs = np.full(len(lessons), free.argmin()), np.zeros(len(lessons))
         for row in np.flatnonzero(free):
-            to_all = self._costs(lessons[row], lessons.tolist())
+            to_all = self._costs(int(lessons[row]), lessons.tolist())
             to_all[row] = np.inf
             nearest[row], costs[row] = to_all.argmin(), to_all.min()
         labels = clusters(nearest)
@@ -102,7 +102,7 @@ class PhoneticMatcher(Matcher):
         elsewhere = [i for i in sorted(self._words) if self._words[i] != word]
         for group in groups[kept:]:
             key = key_instance(nearest, group)
-            rival_costs = self._costs(lessons[key], elsewhere) if elsewhere else np.array([np.inf])
+            rival_costs = self._costs(int(lessons[key]), elsewhere) if elsewhere else np.array([np.inf])
             if rival_costs.min() < costs[key]:
                 yield Move(tuple(lessons[group].tolist()), self._words[elsewhere[rival_costs.argmin()]])
             elif kept:

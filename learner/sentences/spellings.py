@@ -66,7 +66,7 @@ class _Found(NamedTuple):
 
 
 class Spellings:
-    def __init__(self, models: Models, names: Mapping[int, Sequence[str]], earlier: "Spellings | None" = None) -> None:
+    def __init__(self, models: Models, names: Mapping[int, Sequence[str]], earlier: Spellings | None = None) -> None:
         """What `earlier` has worked out for a name is used again."""
         self.words = [word for word, called in names.items() if called]
         self._priors: Priors = earlier._priors if earlier else Priors(models)

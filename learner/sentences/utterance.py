@@ -1,7 +1,5 @@
 """Something that was said, and all that has been worked out about it so far."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

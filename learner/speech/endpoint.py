@@ -74,10 +74,10 @@ class Endpointer:
         level = self._levels[-pending:]
         self._speaking = False
         if np.count_nonzero(level > onset) >= SHORTEST - 2:
-            held = sustained(level)
-            others = clutter(sustained(self._levels[-max(MEMORY, pending) :]), held.max())
-            active = np.flatnonzero(held > max(threshold(room, held.max()), others))
-            self._speaking = bool(held.max() > onset and len(active) >= SHORTEST)
+            peak = float((held := sustained(level)).max())
+            others = clutter(sustained(self._levels[-max(MEMORY, pending) :]), peak)
+            active = np.flatnonzero(held > max(threshold(room, peak), others)).tolist()
+            self._speaking = peak > onset and len(active) >= SHORTEST
         if not self._speaking:
             self._overrun = False
             # Until the room has been heard, what seems to be its level may be a word that was already under way.

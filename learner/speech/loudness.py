@@ -1,15 +1,13 @@
 """How loud each moment of a recording is, and which moments stand out from the room."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ..percepts import RATE, Sound
 
-Levels: TypeAlias = NDArray[np.float32]  # decibels against full scale, one for each step
-Span: TypeAlias = tuple[int, int]  # the first step, and one past the last
+type Levels = NDArray[np.float32]  # decibels against full scale, one for each step
+type Span = tuple[int, int]  # the first step, and one past the last
 
 STEP = RATE // 100
 WINDOW = 2 * STEP

@@ -1,7 +1,5 @@
 """A word's phonemes, as pocketsphinx's US English model hears them, and the MFCCs under each."""
 
-from __future__ import annotations
-
 import os
 import threading
 from dataclasses import dataclass

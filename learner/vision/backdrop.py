@@ -1,10 +1,8 @@
 """How a picture would look with nothing on the table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..percepts import Picture
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 
 GRID = 32  # samples along each side
 _BLACK = 4.0  # added to both sides of a ratio, so that it exists on a black table

@@ -96,7 +96,7 @@ def _is_several(piece: Mask, within: Masks, standing: list[Proposal]) -> bool:
     if any(overlap(within[each], piece) > SAME_PIECE for each in things):
         return False
     if may_be_mat(piece):
-        return bool(things) or piece.mean() > 2 * LARGEST_THING
+        return bool(things or piece.mean() > 2 * LARGEST_THING)
     return sum(each.objectness > APART for each in things) > 1
 
 

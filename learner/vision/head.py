@@ -1,7 +1,5 @@
 """The mask head: a small fitted network on DINOv2's patch features, in which each patch proposes a thing."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path

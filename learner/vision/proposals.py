@@ -1,7 +1,5 @@
 """From what each patch says to a few proposed things. Patches that predict the same box vote together."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -125,7 +123,7 @@ def joined(parts: Sequence[Proposal]) -> Proposal:
     """Parts of one window, as one thing. Their chances add up, so that no seam is left."""
     if len(parts) == 1:
         return parts[0]
-    odds = logit(sum(expit(each.odds) for each in parts).clip(1e-4, 1 - 1e-4))
+    odds = logit(expit([each.odds for each in parts]).sum(axis=0).clip(1e-4, 1 - 1e-4))
     areas = [np.count_nonzero(each.odds > 0) for each in parts]
     objectness, person = np.average([(each.objectness, each.person) for each in parts], 0, areas)
     embedding = np.average([each.embedding for each in parts], 0, areas).astype(np.float32)

@@ -1,7 +1,5 @@
 """What a segmenter makes of a frame: the things that may be in it, each outlined closely only when it is needed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,7 @@
 """Small operations on masks."""
 
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..percepts import Box, Mask, Sighting
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 
 
 @cache
@@ -80,7 +80,6 @@ def shared_area(one: Sighting, other: Sighting) -> float:
     end = np.minimum(*(np.add(each.origin, each.mask.shape[::-1]) for each in (one, other)))
     if (end <= start).any():
         return 0.0
-    first, second = (
-        each.mask[tuple(map(slice, *np.flip([start, end] - np.array(each.origin), 1)))] for each in (one, other)
-    )
+    spans = ((each.mask, start - each.origin, end - each.origin) for each in (one, other))
+    first, second = (mask[top:bottom, left:right] for mask, (left, top), (right, bottom) in spans)
     return np.count_nonzero(first & second) / min(np.count_nonzero(one.mask), np.count_nonzero(other.mask))

@@ -2,7 +2,6 @@
 
 import math
 from pathlib import Path
-from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -19,7 +18,7 @@ JAWS = Jaws(widest=60, room=4, breadth=10)
 MARGIN = 6
 PLATE = 16
 
-Rectangle: TypeAlias = tuple[tuple[float, float], tuple[float, float], float]  # as OpenCV has them: clockwise degrees
+type Rectangle = tuple[tuple[float, float], tuple[float, float], float]  # as OpenCV has them: clockwise degrees
 
 
 def run(trial: Trial) -> list[Report]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -10,11 +9,10 @@ import numpy as np
 from ...learner.percepts import Picture
 from ..folders import PICTURES, by_name, files_in
 
-T = TypeVar("T")
 IGNORED, TABLE = 0, 1  # a thing's label is higher
 
 
-def thirds(entries: Sequence[T]) -> tuple[Sequence[T], Sequence[T]]:
+def thirds[T](entries: Sequence[T]) -> tuple[Sequence[T], Sequence[T]]:
     """The first third of a set's entries, which may be tuned on, and the rest, which is reported on."""
     return entries[: len(entries) // 3], entries[len(entries) // 3 :]
 

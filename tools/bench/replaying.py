@@ -1,7 +1,5 @@
 """The default engine, made to encode each picture once and still answer as the daemon would."""
 
-from __future__ import annotations
-
 import copy
 import itertools
 from collections.abc import Iterator

@@ -54,7 +54,8 @@ def run(trial: Trial, small: Client, large: Client) -> Report:
             {"SAM 2.1-tiny and DINOv2-small on all pieces": lambda each: everything(dino, each.frame)}, some
         )
     rows |= by_turns(clicks, searches)
-    return Report("A new 640x480 frame of a real room, ms", ["", "ms"], [*map(list, rows.items()), *_moved(small)], 0)
+    times: list[list[str | float]] = [[name, taken] for name, taken in rows.items()]
+    return Report("A new 640x480 frame of a real room", ["", "ms"], times + _moved(small), 0)
 
 
 def _taught(trial: Trial, title: str, robots: tuple[Client, ...]) -> list[Search]:

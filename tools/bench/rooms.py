@@ -58,7 +58,8 @@ def listed(segmenter: Segmenter, scenes: list[tuple[Picture, Picture]]) -> tuple
     for picture, labels in scenes:
         sightings = segmenter.objects(picture)
         counts.append((len(np.unique(labels[labels > TABLE])), len(sightings), matched(sightings, picture, labels)))
-    return tuple(np.sum(counts, axis=0).tolist())
+    things, found, right = np.sum(counts, axis=0).tolist()
+    return things, found, right
 
 
 def _listing(trial: Trial) -> Report:

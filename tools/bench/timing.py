@@ -5,9 +5,6 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import median
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 def milliseconds(job: Callable[[], object]) -> float:
@@ -16,7 +13,7 @@ def milliseconds(job: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def by_turns(jobs: dict[str, Callable[[T], object]], inputs: Iterable[T]) -> dict[str, float]:
+def by_turns[T](jobs: dict[str, Callable[[T], object]], inputs: Iterable[T]) -> dict[str, float]:
     """Each job's median. They take turns on every input, so that a busy moment slows them all alike."""
     times = [[milliseconds(lambda: job(given)) for job in jobs.values()] for given in inputs]  # noqa: B023
     return {name: median(own) for name, own in zip(jobs, zip(*times, strict=True), strict=True)}

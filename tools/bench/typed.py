@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
-from typing import TypeVar
 
 from ...learner.errors import Refused
 from ...learner.media import read_sound
@@ -16,7 +15,6 @@ from .speaking import Student
 from .stock import takes
 from .word_peers import Transcriber
 
-T = TypeVar("T")
 SETS = "english25", "english150"
 RACED = 120  # recordings, as the peer is slow
 
@@ -68,7 +66,7 @@ def race(trial: Trial) -> Report:
     return report
 
 
-def _timed(job: Callable[[Sound], T], sound: Sound) -> tuple[T, float]:
+def _timed[T](job: Callable[[Sound], T], sound: Sound) -> tuple[T, float]:
     began = time.process_time()
     return job(sound), 1000 * (time.process_time() - began)
 

@@ -7,8 +7,6 @@ The mock arm needs no help. A poor fit is refused, and the earlier calibration s
 With no arm, `--sheet page.pdf` writes a page to print. Lay it on the table, and run `--sheet` alone.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import sys

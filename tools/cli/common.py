@@ -1,7 +1,5 @@
 """Arguments and sentences that several commands share."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import sys

@@ -5,8 +5,6 @@ For a robot with no screen, run it through ssh, and open the link on your own co
   ssh -t -L 7469:127.0.0.1:7469 ROBOT showtell console
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import sys

@@ -4,8 +4,6 @@ It corrects your latest `ask`, or else the thing that --object, --at or --box pi
 Correcting that again replaces the first correction.
 """
 
-from __future__ import annotations
-
 import argparse
 
 from . import common

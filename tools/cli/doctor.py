@@ -3,8 +3,6 @@
 With a daemon running, its own devices are checked. Without one, they are opened as the config says. Nothing moves.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import os

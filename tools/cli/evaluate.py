@@ -1,7 +1,5 @@
 """Measure an engine or word matcher on folders of files, on a CSV manifest, or on the running robot."""
 
-from __future__ import annotations
-
 import argparse
 import json
 from collections.abc import Callable, Iterable
@@ -178,7 +176,7 @@ def _threshold(text: str) -> Fraction:
     try:
         if "e" not in text.lower() and 0 <= (threshold := Fraction(text)) < 1:
             return threshold
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         pass
     raise argparse.ArgumentTypeError(f"{text!r} is not a share of at least 0 and under 1, such as 0.8 or 2/3")
 

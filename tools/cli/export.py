@@ -1,7 +1,5 @@
 """Write every lesson to a zip of ordinary pictures, sounds and JSON, which `showtell import` reads."""
 
-from __future__ import annotations
-
 import argparse
 import os
 

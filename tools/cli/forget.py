@@ -1,7 +1,5 @@
 """Drop a word with all its lessons, or one lesson. `showtell undo` brings it back, unless it was purged."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 

@@ -1,7 +1,5 @@
 """Add the lessons of an export. Words with one name, or clearly one sound, are joined; nothing is added twice."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 import threading

@@ -1,7 +1,5 @@
 """List the known things in view, and the unknown ones that stand out, with their ids."""
 
-from __future__ import annotations
-
 import argparse
 
 from . import common

@@ -1,7 +1,5 @@
 """The `showtell` command. Only the chosen command's module is imported, so that it starts fast."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import os

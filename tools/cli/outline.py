@@ -4,8 +4,6 @@ showtell outline --at 320,240 --save outline.png
 showtell outline --at 320,240 --exclude 350,180 --include 300,330
 """
 
-from __future__ import annotations
-
 import argparse
 
 from . import common, look

@@ -1,7 +1,5 @@
 """Fetch a thing to the drop place, and check with the camera that it arrived. Ctrl-C halts the arm."""
 
-from __future__ import annotations
-
 import argparse
 
 from . import common, point

@@ -1,7 +1,5 @@
 """Point at a thing, chosen by its typed or spoken name or by its place. Ctrl-C halts the arm."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 

@@ -5,8 +5,6 @@ showtell rename --word 3 mug
 showtell rename --word 3 --accept
 """
 
-from __future__ import annotations
-
 import argparse
 
 from . import common

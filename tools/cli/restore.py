@@ -1,7 +1,5 @@
 """Go back to a snapshot. What is there now is kept as a snapshot first."""
 
-from __future__ import annotations
-
 import argparse
 
 from . import common

@@ -1,7 +1,5 @@
 """Show how well each word is known, and what to teach next. Each lesson is left out in turn, and asked about."""
 
-from __future__ import annotations
-
 import argparse
 
 from . import common

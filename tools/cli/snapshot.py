@@ -1,7 +1,5 @@
 """Keep a verified copy of all lessons. The daemon also takes them by itself."""
 
-from __future__ import annotations
-
 import argparse
 
 from . import common

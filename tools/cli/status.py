@@ -1,7 +1,5 @@
 """Show the daemon's state, what it knows, and each device with the cure for any trouble."""
 
-from __future__ import annotations
-
 import argparse
 
 from ..client import ShowtellError

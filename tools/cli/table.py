@@ -4,8 +4,6 @@ A plain table works without this. Run it again after moving the camera. A record
 serves `look`, `find` and clicks on other files of the same size.
 """
 
-from __future__ import annotations
-
 import argparse
 
 from . import common

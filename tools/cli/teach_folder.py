@@ -1,7 +1,5 @@
 """`teach --from`: a folder for each name."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Follow what happens on the robot, until Ctrl-C. With --json, each event is a line of JSON."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import time

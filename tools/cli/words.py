@@ -1,7 +1,5 @@
 """List the words. One with no typed name shows a guess at its spelling, which `rename --accept` takes."""
 
-from __future__ import annotations
-
 import argparse
 
 from . import common

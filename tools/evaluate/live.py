@@ -5,14 +5,14 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from ...learner import names
 from ...learner.errors import Refused
 from ..client import Client, NoDaemon, ShowtellError
 from .protocol import Outcome, Run, follow
 
-Reply: TypeAlias = dict[str, Any]
+type Reply = dict[str, Any]
 
 HELP = """\
 Show one thing at a time: a new one of its kind, or one that lies in a new way. Keep one of each kind for the end.
@@ -74,7 +74,7 @@ class LiveTeacher:
         if not outcome.right:
             try:
                 self._correct(name, asked["question"])
-            except (Stopped, EOFError, KeyboardInterrupt):
+            except Stopped, EOFError, KeyboardInterrupt:
                 self._stopping = True  # at the next prompt, so that this miss still counts
         return outcome
 

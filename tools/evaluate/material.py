@@ -5,18 +5,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Generic, TypeAlias
+from typing import Any
 
 from ...learner.engines.base import Engine
 from ...learner.errors import Refused
 from ...learner.learner import LESSON_SIDE
 from ...learner.media import read_picture, read_sound
-from ...learner.memory import Features, Memory, Percept
+from ...learner.memory import Features, Memory
 from ...learner.percepts import Picture, Sighting, Sound
 from ...learner.speech.word import isolate_word
 from ..turning import turn
 
-Files: TypeAlias = Mapping[str, list[Path]]
+type Files = Mapping[str, list[Path]]
 
 
 def source_of(path: Path) -> str:
@@ -34,7 +34,7 @@ def angle_of(path: Path) -> float:
     return zlib.crc32(label(path).encode()) * 360 / 2**32
 
 
-class Material(ABC, Generic[Percept]):
+class Material[Percept](ABC):
     """Describes each file once. An unreadable file is the user's to mend; a refused one counts against the robot."""
 
     def __init__(self, files: Files, memory: Memory[Percept]) -> None:

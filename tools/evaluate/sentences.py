@@ -1,11 +1,11 @@
 """An evaluation's summary, for a person to read."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from .protocol import ENDINGS
 
-Summary: TypeAlias = Mapping[str, Any]
+type Summary = Mapping[str, Any]
 
 MOST_LISTED = 5
 PROTOCOL = {

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -24,17 +24,17 @@ class Example:
     is_test: bool = False  # in a split that was given: it is never taught, and the others are never asked about
 
 
-Split: TypeAlias = tuple[list[Example], list[Example]]  # taught, asked
+type Split = tuple[list[Example], list[Example]]  # taught, asked
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
+def grouped[Item](items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
     return dict(groups)
 
 
-def shuffled(items: Iterable[Item], rng: np.random.Generator) -> list[Item]:
+def shuffled[Item](items: Iterable[Item], rng: np.random.Generator) -> list[Item]:
     listed = list(items)
     return [listed[i] for i in rng.permutation(len(listed))]
 

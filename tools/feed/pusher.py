@@ -1,7 +1,5 @@
 """Sending the newest frame to the daemon. Frames that come meanwhile are dropped, never queued."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Frames from a network camera, a video file or a Raspberry Pi's camera, by FFmpeg's libraries."""
 
-from __future__ import annotations
-
 import math
 import shutil
 import subprocess

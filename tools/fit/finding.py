@@ -70,10 +70,10 @@ def _tune_listing(data: Path) -> None:
     """The objectness at which a thing stands out, for the best F-score."""
     scenes, segmenter, merits = labelled_scenes(data, "osd", every=2)[0], RoomSegmenter(Models()), {}
     for least in STANDS_OUT:
-        write_thresholds("finding", thresholds("finding") | {"stands out": least})
+        write_thresholds("finding", {**thresholds("finding"), "stands out": least})
         things, sightings, right = listed(segmenter, scenes)
         merits[least] = right / (things + sightings)
-    write_thresholds("finding", thresholds("finding") | {"stands out": max(merits, key=merits.__getitem__)})
+    write_thresholds("finding", {**thresholds("finding"), "stands out": max(merits, key=merits.__getitem__)})
 
 
 def _searches(data: Path) -> Iterator[tuple[Search, Search]]:

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ FOLDER = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "reference
 MOST_ROWS = 16
 DECODED = slice(0, 2000)  # the tokens whose chances are kept
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 
 
 class Case(NamedTuple):

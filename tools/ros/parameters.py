@@ -23,7 +23,7 @@ class Parameters:
     table_frame: str
 
     @classmethod
-    def declare(cls, node: Node) -> "Parameters":
+    def declare(cls, node: Node) -> Parameters:
         def read(name: str, default: Any, meaning: str, *span: float) -> Any:
             ranges = [FloatingPointRange(from_value=span[0], to_value=span[1])] if span else []
             descriptor = ParameterDescriptor(description=meaning, read_only=True, floating_point_range=ranges)

@@ -1,7 +1,5 @@
 """Lays a sighting out for the encoder: off its table, squared up, and at one size."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any

@@ -93,7 +93,8 @@ class Gallery:
         twin = (
             (shapes @ shapes[best] > TWINS[0]) & (tints @ tints[best] > TWINS[1]) & (nearest > nearest[best] - TWINS[2])
         )
-        likeness = similarity, nearest, objects, variety, *matched.T, overlap, gap, lookalike
+        patches, coloured, lessons = matched.T
+        likeness = similarity, nearest, objects, variety, patches, coloured, lessons, overlap, gap, lookalike
         return Comparison(words, rough, shared, short, *likeness, twin, lesson, clearance)
 
     def _with_word(self, word: int, query: Array, similarities: Array, surface: Surface) -> tuple[object, ...]:
@@ -119,7 +120,15 @@ class Gallery:
             clearance = _with_colour(near, tints @ colours) - bar
         facts = prototype @ query, count / (1 + (count - 1) * sameness), max(0, ONE_OBJECT[0] - kinship), clearance
         matched = agreement(surface.patches, [self._surfaces[lessons[i]].patches for i in order[:MATCHED]])
-        return *facts, (*matched, min(count, MATCHED)), (tints @ colours).max(), prototype, lessons[order[0]], shapes[0], tints[0]
+        return (
+            *facts,
+            (*matched, min(count, MATCHED)),
+            (tints @ colours).max(),
+            prototype,
+            lessons[order[0]],
+            shapes[0],
+            tints[0],
+        )
 
     def _centred(self) -> tuple[Array, Array, float]:
         """What all the words share, such as a camera or being fruit; each lesson's length without it; and its size."""

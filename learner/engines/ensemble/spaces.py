@@ -1,7 +1,6 @@
 """The seven feature spaces, and the measures of similarity within them."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,7 @@ from ..pyramid import pyramid, pyramid_match
 from ..shape import LAYERS, SLICES, both_shapes
 from .colours import RANGES, colour_match, main_colours
 
-Array: TypeAlias = NDArray[np.float64]
+type Array = NDArray[np.float64]
 
 SPACES = {
     "radii": SLICES,
@@ -42,7 +41,7 @@ MEASURES: dict[str, Callable[[Array, Array], Array]] = {
 def describe(sighting: Sighting) -> Features:
     """All seven spaces end to end: one row from the outline, and one with the inner edges too."""
     rest = {"area": [sighting.mask.sum() * sighting.scale**2], "colour": main_colours(sighting)}
-    rows = [vars(shape) | rest for shape in both_shapes(sighting)]
+    rows: list[dict[str, Array]] = [vars(shape) | rest for shape in both_shapes(sighting)]
     return np.array([np.concatenate([row[space] for space in SPACES]) for row in rows])
 
 

@@ -1,7 +1,5 @@
 """The incremental genetic optimiser. A chromosome is one multiplier for each instance, and a sigma."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -3,14 +3,14 @@
 A `gap` is 1 - P_N, for the pyramid match of two instances. Multipliers and sigmas come as a population, one row each.
 """
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import nnls
 
-Array: TypeAlias = NDArray[np.float64]
-Radius: TypeAlias = Literal["mean", "max"]
+type Array = NDArray[np.float64]
+type Radius = Literal["mean", "max"]
 
 
 def kernel(gaps: Array, sigma: Array | float) -> Array:

@@ -49,7 +49,7 @@ class Seen(NamedTuple):
     colours: Array
 
     @classmethod
-    def of(cls, shown: Shown, models: Models, probe: Mapping[str, Array]) -> "Seen":
+    def of(cls, shown: Shown, models: Models, probe: Mapping[str, Array]) -> Seen:
         crop = Crop.of(shown.sighting)
         return cls(*shown[:3], list(stages(models, crop, probe)), in_context(models, shown.sighting), colours(crop))
 

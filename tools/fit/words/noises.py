@@ -106,7 +106,7 @@ def outburst(rng: Generator, speech: Signal) -> Signal:
 def babble(rng: Generator, seconds: float, speech: Sequence[Signal]) -> Signal:
     length = int((seconds + 1) * RATE)
     count = int(between(rng, 6, 25) * (seconds + 1))
-    parts = [levelled(speech[index]) for index in rng.integers(len(speech), size=count)]
+    parts = [levelled(speech[index]) for index in rng.integers(len(speech), size=count).tolist()]
     return levelled(laid(parts, rng.integers(0, length, count).tolist(), length)[-int(seconds * RATE) :])
 
 
@@ -126,4 +126,4 @@ def not_word(rng: Generator, speech: Sequence[Signal]) -> Signal:
     once = levelled(kind(rng) if kind else outburst(rng, speech[int(rng.integers(len(speech)))]))
     parts = [between(rng, 0.4, 1) * faster(once, rng.uniform(0.95, 1.05)) for _ in range(rng.choice([1, 1, 2, 3, 4]))]
     starts = np.cumsum([0] + [len(part) + int(between(rng, 0.02, 0.3) * RATE) for part in parts])
-    return laid(parts, starts[:-1].tolist(), min(starts[-1], 3 * RATE // 2))
+    return laid(parts, starts[:-1].tolist(), min(int(starts[-1]), 3 * RATE // 2))

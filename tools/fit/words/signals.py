@@ -29,7 +29,7 @@ def levelled(signal: Signal) -> Signal:
     return signal / (np.sqrt(np.mean(signal**2)) + 1e-12)
 
 
-def filtered(signal: Signal, hertz: Signal, decibels: Signal) -> Signal:
+def filtered(signal: Signal, hertz: Any, decibels: Any) -> Signal:
     size = fft.next_fast_len(len(signal) + 400, real=True)
     gains = 10 ** (np.interp(fft.rfftfreq(size, 1 / RATE), hertz, decibels) / 20)
     return fft.irfft(fft.rfft(signal, size) * gains, size)[: len(signal)]
