@@ -62,7 +62,8 @@ def on_table(calibration: Calibration, sighting: Sighting, others: Sequence[Sigh
     if np.ptp(turned.imag) > np.ptp(turned.real):
         angle, turned = angle + 90, turned * 1j
     length, width = np.ptp(turned.real), np.ptp(np.quantile(turned.imag, (NUBS, 1 - NUBS))) / (1 - 2 * NUBS)
-    x, y = here.to_mm(tuple(spots.mean(axis=0))).round(1)
+    across, down = spots.mean(axis=0).tolist()
+    x, y = here.to_mm((across, down)).round(1)
     grasp = None
     with suppress(Refused):
         best = grasps(thing, ANY_JAWS, here.neighbours(thing, others))[0]

@@ -1,6 +1,7 @@
 """The seven feature spaces, and the measures of similarity within them."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ MEASURES: dict[str, Callable[[Array, Array], Array]] = {
 def describe(sighting: Sighting) -> Features:
     """All seven spaces end to end: one row from the outline, and one with the inner edges too."""
     rest = {"area": [sighting.mask.sum() * sighting.scale**2], "colour": main_colours(sighting)}
-    rows: list[dict[str, Array]] = [vars(shape) | rest for shape in both_shapes(sighting)]
+    rows: list[dict[str, Any]] = [vars(shape) | rest for shape in both_shapes(sighting)]
     return np.array([np.concatenate([row[space] for space in SPACES]) for row in rows])
 
 

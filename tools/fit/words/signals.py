@@ -1,5 +1,7 @@
 """Random raw material for synthetic sounds."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
