@@ -66,7 +66,7 @@ def test_systemd_hears_of_readiness_and_the_watchdog_starves_while_the_worker_is
         with socket.socket(socket.AF_UNIX) as asking:
             daemon.client.mock("place", thing="cup")
             asking.connect(str(daemon.socket))
-            asking.sendall(b'POST /v1/teach HTTP/1.1\r\nContent-Length: 12\r\n\r\n{"name":"a"}')
+            asking.sendall(b'POST /v1/teach HTTP/1.1\r\nHost: x\r\nContent-Length: 12\r\n\r\n{"name":"a"}')
             systemd.settimeout(1.5)
             with pytest.raises(TimeoutError):
                 for _ in range(200):

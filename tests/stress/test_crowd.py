@@ -32,13 +32,13 @@ def test_32_clients_get_right_answers_while_others_stall_and_vanish(daemon):
         robot.teach(thing, image=photo(thing))
     unfinished = [
         b"POST /v1/as",
-        b"POST /v1/ask HTTP/1.1\r\nContent-Length: 999\r\n\r\n{",
-        b"GET /v1/events HTTP/1.1\r\n\r\n",
+        b"POST /v1/ask HTTP/1.1\r\nHost: x\r\nContent-Length: 999\r\n\r\n{",
+        b"GET /v1/events HTTP/1.1\r\nHost: x\r\n\r\n",
     ]
 
     def visit(number):
         for turn in range(scale(2, 15)):
-            half_sent(daemon, random.choice([*unfinished, b"POST /v1/look HTTP/1.1\r\n\r\n"])).close()
+            half_sent(daemon, random.choice([*unfinished, b"POST /v1/look HTTP/1.1\r\nHost: x\r\n\r\n"])).close()
             thing = THINGS[(number + turn) % len(THINGS)]
             assert robot.ask(image=photo(thing, 1))["answer"]["name"] == thing
 
@@ -58,7 +58,7 @@ def test_the_queue_is_bounded_and_status_and_stop_pass_it():
         daemon.client.mock("place", thing="cup")
         for _ in range(MOST_IN_HAND):
             waiting.enter_context(
-                half_sent(daemon, b'POST /v1/teach HTTP/1.1\r\nContent-Length: 12\r\n\r\n{"name":"a"}')
+                half_sent(daemon, b'POST /v1/teach HTTP/1.1\r\nHost: x\r\nContent-Length: 12\r\n\r\n{"name":"a"}')
             )
         assert daemon.client.stop()["halted"] and daemon.client.status()["state"] == "ready"
         with refused("busy"):

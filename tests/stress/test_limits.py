@@ -49,7 +49,7 @@ def test_too_long_a_name(capped):
 def test_too_large_a_request(capped, path, size):
     with socket.socket(socket.AF_UNIX) as client:
         client.connect(str(capped.socket))
-        client.sendall(f"POST /v1/{path} HTTP/1.1\r\nContent-Length: {size}\r\n\r\n".encode())
+        client.sendall(f"POST /v1/{path} HTTP/1.1\r\nHost: x\r\nContent-Length: {size}\r\n\r\n".encode())
         assert client.recv(99).startswith(b"HTTP/1.1 413")
 
 

@@ -27,6 +27,7 @@ MOST_BYTES = 2**20  # larger outputs are of whole camera frames, which never rep
 class Remembering:
     def __init__(self, name, session):
         self._name, self._session = name, session
+        self.get_modelmeta = session.get_modelmeta
 
     def run(self, wanted, inputs):
         asked = self._name, wanted, [(name, array.shape, array.tobytes()) for name, array in inputs.items()]

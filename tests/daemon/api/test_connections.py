@@ -18,7 +18,7 @@ def connect(daemon):
 
 
 def post(client, path, body):
-    client.sendall(f"POST {path} HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
+    client.sendall(f"POST {path} HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
     with client.makefile("rb") as reply:
         head = b"".join(iter(reply.readline, b"\r\n"))
         return json.loads(reply.read(int(head.partition(b"content-length:")[2].split()[0])))
@@ -26,7 +26,7 @@ def post(client, path, body):
 
 def test_endless_headers_are_cut_off(plain):
     with connect(plain) as client, pytest.raises(ConnectionError):
-        client.sendall(b"GET /v1/status HTTP/1.1\r\nX: " + b"a" * 4 * 2**20)
+        client.sendall(b"GET /v1/status HTTP/1.1\r\nHost: x\r\nX: " + b"a" * 4 * 2**20)
 
 
 def test_idle_connections_make_way_for_stop(plain):
