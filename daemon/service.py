@@ -17,7 +17,7 @@ import uvicorn
 from ..hal.drivers import BadDriver
 from ..learner import budget
 from ..learner.errors import Refused
-from .api.connection import Listener, with_callers
+from .api.connection import ListeningSocket, with_callers
 from .api.guard import MOST_IN_HAND
 from .app import App
 from .runtime import systemd
@@ -62,7 +62,7 @@ def serve(read_config: Callable[[], Config], make_app: Callable[..., App] = App)
 
 class _Service:
     def __init__(self, app: App, read_config: Callable[[], Config], listening: socket.socket) -> None:
-        self._listener = Listener(listening)
+        self._listener = ListeningSocket(listening)
         self.server = uvicorn.Server(
             uvicorn.Config(
                 with_callers(app.api, self._listener),

@@ -25,19 +25,19 @@ LARGER, WITHIN = 1.15, 0.7  # a whole is so many times its part, and covers this
 Rank = Callable[[Sighting], Ranking]  # the engine's `recognise`, or a cache of it
 
 
-class Named(NamedTuple):
+class RankedSighting(NamedTuple):
     sighting: Sighting
     ranking: Ranking
     chance: float  # that it is a whole thing which goes by the word that was asked for, or else by its best word
 
 
-def find(engine: Engine, scene: Scene, word: int, rank: Rank) -> list[Named]:
+def find(engine: Engine, scene: Scene, word: int, rank: Rank) -> list[RankedSighting]:
     """The things that go by a word, surest first."""
     named = (_named(candidate, word, rank) for candidate in shortlist(engine, scene, word))
     return matches([each for each in named if each], word)
 
 
-def matches(named: list[Named], word: int) -> list[Named]:
+def matches(named: list[RankedSighting], word: int) -> list[RankedSighting]:
     """A part often looks more like the lessons than the whole does, so a whole that is nearly as likely wins."""
     slack, found = thresholds("finding")["whole"], []
     for each in named:
@@ -50,7 +50,7 @@ def matches(named: list[Named], word: int) -> list[Named]:
     return _apart(found)
 
 
-def look(engine: Engine, scene: Scene, rank: Rank) -> list[Named]:
+def look(engine: Engine, scene: Scene, rank: Rank) -> list[RankedSighting]:
     """The known things, and the unknown ones that stand out, from the top of the frame down."""
     leaders = [named for each in scene.candidates if each.stands_out and (named := _named(each, None, rank))]
     known = [each for each in leaders if each.ranking.known]
@@ -79,30 +79,30 @@ def shortlist(engine: Engine, scene: Scene, word: int | None) -> list[Candidate]
     return chosen + [each for each in scene.candidates if each.embedding is None]
 
 
-def is_match(named: Named, word: int | None) -> bool:
+def is_match(named: RankedSighting, word: int | None) -> bool:
     """An engine that gives no evidence may not mean its scores as chances, so only its answers count."""
     if named.ranking.evidence is None:
         return named.ranking.answer == word
     return named.chance > MATCH
 
 
-def _named(candidate: Candidate, word: int | None, rank: Rank) -> Named | None:
+def _named(candidate: Candidate, word: int | None, rank: Rank) -> RankedSighting | None:
     if (sighting := candidate.sighting) is None:
         return None
     ranking = rank(sighting)
     chance = ranking.confidence if word is None else ranking.chance(word)
     if ranking.evidence is not None:
         chance = float(expit(logit(min(chance, 1)) + thresholds("finding")["objectness"] * (candidate.objectness - 1)))
-    return Named(sighting, ranking, chance)
+    return RankedSighting(sighting, ranking, chance)
 
 
 def _holds(whole: Sighting, part: Sighting) -> bool:
     return bool(whole.mask.sum() > LARGER * part.mask.sum() and shared_area(whole, part) > WITHIN)
 
 
-def _apart(named: list[Named]) -> list[Named]:
+def _apart(named: list[RankedSighting]) -> list[RankedSighting]:
     """Surest first, without those that are a part of a surer one, or hold it."""
-    kept: list[Named] = []
+    kept: list[RankedSighting] = []
     for each in sorted(named, key=lambda each: -each.chance):
         if all(shared_area(each.sighting, other.sighting) < SAME_THING for other in kept):
             kept.append(each)

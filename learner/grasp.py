@@ -30,14 +30,14 @@ class Jaws:
 
 
 @dataclass(frozen=True)
-class Grasp:
+class PixelGrasp:
     centre: tuple[float, float]
     angle: float  # of the line on which the jaws close: radians from the mask's x axis towards its y axis, below pi
     width: float  # of the thing there
     cost: float
 
 
-def grasps(mask: Mask, jaws: Jaws, neighbours: Mask | None = None) -> list[Grasp]:
+def grasps(mask: Mask, jaws: Jaws, neighbours: Mask | None = None) -> list[PixelGrasp]:
     """Best first, and never empty. In none of them does a finger come down on the thing or a neighbour."""
     rows, columns = np.nonzero(mask)
     if not rows.size:
@@ -62,7 +62,7 @@ def grasps(mask: Mask, jaws: Jaws, neighbours: Mask | None = None) -> list[Grasp
         cost[(width > jaws.widest) | ~free] = np.inf
         for best in _best_apart(cost, middle + 1j * row, jaws.breadth / 2):
             x, y = back @ (middle[best], row[best], 1)
-            found.append(Grasp((float(x), float(y)), float(angle), float(width[best]), float(cost[best])))
+            found.append(PixelGrasp((float(x), float(y)), float(angle), float(width[best]), float(cost[best])))
     if found:
         return sorted(found, key=lambda grasp: grasp.cost)
     if narrow_enough:

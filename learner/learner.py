@@ -27,7 +27,7 @@ class Described(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Taught:
+class FiledLesson:
     lesson: int
     word: int
     new_word: bool
@@ -72,7 +72,7 @@ class Learner:
         word: int | None = None,
         rejected: int | None = None,
         spelt: int | None = None,
-    ) -> Taught:
+    ) -> FiledLesson:
         """File a lesson under `word`, else the typed name, else its sound.
 
         A correction gives the `rejected` answer. `spelt` is a word whose typed name was heard.
@@ -102,7 +102,7 @@ class Learner:
             self.lexicon.call(word, (name,))
         made = {started} | (self._regroup(lesson) if described.sound is not None else set())
         word = self.lexicon.entries[lesson].word
-        return Taught(lesson, word, word in made, tuple(w for w in unsure if w != word and w in self.lexicon))
+        return FiledLesson(lesson, word, word in made, tuple(w for w in unsure if w != word and w in self.lexicon))
 
     def deny(self, look: Features, word: int) -> int:
         """Add a counter-example, and give its id."""

@@ -14,11 +14,22 @@ MAY_IMPORT = {
     "tools": {"tools", "daemon", "hal", "learner"},
 }
 DAEMON = ["runtime", "lessons", "perception", "speech", "arm", "skills", "api", "app", "service"]
+# The first of each pair is a schema of the API, whose names are published.
+TWINS = {
+    "Sighting": ["daemon/runtime/replies.py", "learner/percepts.py"],  # one meaning, and plug-in engines use the second
+    "Candidate": ["daemon/runtime/replies.py", "learner/vision/scene.py"],  # a word; a region
+    "Scene": ["daemon/api/mock.py", "learner/vision/scene.py"],  # what lies on the mock table; what is seen in a frame
+    "Surface": ["daemon/api/mock.py", "learner/engines/default/gallery.py"],  # the mock table's; a thing's
+}
+
+
+def sources(root):
+    return [path.relative_to(root) for layer in MAY_IMPORT for path in (root / layer).rglob("*.py")]
 
 
 def imports(root):
     """Each (module, module that it imports) as paths of names, wherever in the file the import stands."""
-    files = [path.relative_to(root) for layer in MAY_IMPORT for path in (root / layer).rglob("*.py")]
+    files = sources(root)
     modules = {path.with_suffix("").parts for path in files}
     for path in files:
         for node in ast.walk(ast.parse((root / path).read_text())):
@@ -67,3 +78,12 @@ def test_a_circle_is_found_even_if_it_is_hidden_or_only_between_packages(tmp_pat
         (path := tmp_path / "daemon" / f"{name}.py").parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     assert list(cycles(tmp_path)) in (["daemon: a <- b <- a"], ["daemon: b <- a <- b"])
+
+
+def test_no_two_classes_share_a_name():
+    files = defaultdict(list)
+    for path in sources(ROOT):
+        for node in ast.walk(ast.parse((ROOT / path).read_text())):
+            if isinstance(node, ast.ClassDef):
+                files[node.name].append(path.as_posix())
+    assert {name: sorted(paths) for name, paths in files.items() if len(paths) > 1} == TWINS

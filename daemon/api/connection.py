@@ -21,7 +21,7 @@ MOST_UNREAD_BYTES = 128 * 1024  # of headers, or of a body that the server has b
 MOST_CONNECTIONS = 512
 
 
-class Listener(socket.socket):
+class ListeningSocket(socket.socket):
     def __init__(self, listening: socket.socket) -> None:
         super().__init__(fileno=listening.dup().detach())
         self.connections: dict[int, Connection] = {}
@@ -111,7 +111,7 @@ def _user_of(connection: socket.socket) -> int:
     return struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[1]
 
 
-def with_callers(app: ASGIApp, listener: Listener) -> ASGIApp:
+def with_callers(app: ASGIApp, listener: ListeningSocket) -> ASGIApp:
     """The app, with each request's `caller` and `hang_up` in its state."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:

@@ -9,14 +9,14 @@ import numpy as np
 
 from ...hal.arm.tolerances import BERTH_MM, FIRM_MM
 from ...learner.errors import Refused
-from ...learner.grasp import Grasp, Jaws, grasps
+from ...learner.grasp import Jaws, PixelGrasp, grasps
 from ...learner.percepts import Mask
 from .overhead import RADIUS_MM
 
 MOST_ROOMY = 30
 
 
-def ranked(thing: Mask, jaws: Jaws, neighbours: Mask) -> list[Grasp]:
+def ranked(thing: Mask, jaws: Jaws, neighbours: Mask) -> list[PixelGrasp]:
     """Those that give the neighbours a berth come first, and wide ones last."""
     found, roomy = grasps(thing, jaws, neighbours), []
     with suppress(Refused):
@@ -24,7 +24,7 @@ def ranked(thing: Mask, jaws: Jaws, neighbours: Mask) -> list[Grasp]:
     return sorted(dict.fromkeys([*roomy[:MOST_ROOMY], *found]), key=lambda grasp: grasp.width > FIRM_MM)
 
 
-def opened(grasp: Grasp, outline: Mask, neighbours: Mask, jaws: Jaws, margin: float) -> Grasp:
+def opened(grasp: PixelGrasp, outline: Mask, neighbours: Mask, jaws: Jaws, margin: float) -> PixelGrasp:
     """Widened to clear the whole outline, where there is room: the thing may be flatter than it was taken to be."""
     along = np.array([math.cos(grasp.angle), math.sin(grasp.angle)])
     spots = (np.argwhere(outline & fingers(grasp, jaws.room, jaws.breadth))[:, ::-1] - grasp.centre) @ along
@@ -36,7 +36,7 @@ def opened(grasp: Grasp, outline: Mask, neighbours: Mask, jaws: Jaws, margin: fl
     return grasp if wider.width > jaws.widest or (further & neighbours).any() else wider
 
 
-def fingers(grasp: Grasp, room: float, breadth: float) -> Mask:
+def fingers(grasp: PixelGrasp, room: float, breadth: float) -> Mask:
     """The open fingers, and all between them."""
     corners = cv2.boxPoints((grasp.centre, (grasp.width + 2 * room, breadth), math.degrees(grasp.angle)))
     empty = np.zeros((2 * RADIUS_MM + 1,) * 2, np.uint8)

@@ -13,7 +13,7 @@ from ...hal.device import DeviceError
 from ...learner.errors import Refused
 from ...learner.grasp import Jaws, grasps
 from ...learner.percepts import Sighting
-from ..perception.tracker import Seen
+from ..perception.tracker import TrackedSighting
 from ..perception.views import View, Views, cut_off
 from ..runtime import replies
 from .calibration import Calibration
@@ -28,10 +28,10 @@ class Measurer:
     def __init__(self, calibrations: Calibrations, views: Views) -> None:
         self._calibrations, self._views = calibrations, views
         self._lock = threading.Lock()
-        self._known: WeakKeyDictionary[Seen, tuple[object, replies.OnTable | None]] = WeakKeyDictionary()
+        self._known: WeakKeyDictionary[TrackedSighting, tuple[object, replies.OnTable | None]] = WeakKeyDictionary()
         self._verified: tuple[float, float] | None = None
 
-    def measure(self, seen: Seen, latest: View, scene: Sequence[Seen]) -> replies.OnTable | None:
+    def measure(self, seen: TrackedSighting, latest: View, scene: Sequence[TrackedSighting]) -> replies.OnTable | None:
         """None wherever the answer could be wrong."""
         calibration = self._calibrations.newest
         if calibration is None or seen.time is None or seen.time < calibration.made_at:

@@ -22,7 +22,7 @@ from ...hal.arm.tolerances import (
     WIDEST_MM,
 )
 from ...learner.errors import Refused
-from ...learner.grasp import Grasp, Jaws
+from ...learner.grasp import Jaws, PixelGrasp
 from ...learner.percepts import Box, Mask, Point, Sighting
 from ..perception.views import cut_off
 from .calibration import Calibration
@@ -106,8 +106,8 @@ class Planner:
         start: Joints,
         here: Overhead,
         thing: Mask,
-        grasp: Grasp,
-        opening: Grasp,
+        grasp: PixelGrasp,
+        opening: PixelGrasp,
         yaw: float,
         jaws: Jaws,
         margin: float,
@@ -150,7 +150,7 @@ class Planner:
             return Fetch(reach, close, grasp.width, drop, here.around, radius)
         raise failure
 
-    def _yaws(self, grasp: Grasp, spot: Spot) -> Iterator[float]:
+    def _yaws(self, grasp: PixelGrasp, spot: Spot) -> Iterator[float]:
         """Both ways round, first the one that needs less of a turn of the wrist."""
         rest = self._bearing(spot) + self.settings.geometry.jaw_at_zero
         yield from sorted((grasp.angle, grasp.angle - math.pi), key=lambda a: abs(math.remainder(a - rest, math.tau)))
@@ -177,7 +177,7 @@ class Planner:
             self.paths.limits.check(leg, self.paths.tick_s)
 
 
-def _footprint(thing: Mask, grasp: Grasp, jaws: Jaws, margin: float, turned_by: float) -> Mask:
+def _footprint(thing: Mask, grasp: PixelGrasp, jaws: Jaws, margin: float, turned_by: float) -> Mask:
     """What the thing and the open fingers cover when it is put down."""
     return grown(_turned(thing | fingers(grasp, jaws.room + margin, jaws.breadth), turned_by), APART_MM)
 

@@ -58,8 +58,8 @@ def erase(database: sqlite3.Connection, erasure: Erasure, live: bool) -> None:
 
 
 def _surviving(
-    steps: list[history.Step], lessons: set[int], words: set[int], hidden: set[str], given: set[str]
-) -> list[history.Step]:
+    steps: list[history.HistoryStep], lessons: set[int], words: set[int], hidden: set[str], given: set[str]
+) -> list[history.HistoryStep]:
     """A step that would bring back an erased word or name goes, and so stays done for good.
 
     An older step can be undone around it only if the two share no lesson, word or name. Else it goes too.

@@ -16,7 +16,7 @@ PURGE = "purge"  # a step that holds nothing: it stands where `undo` must not pa
 _OPENING, _CLOSING = re.compile('(?<= )"'), re.compile('"(?=[ ;]|$)')
 
 
-class Step(NamedTuple):
+class HistoryStep(NamedTuple):
     id: int
     action: str
     summary: str
@@ -29,17 +29,17 @@ class Step(NamedTuple):
         return {self.summary[start:end] for start in starts for end in ends if start < end}
 
 
-def read(database: sqlite3.Connection, stack: Stack, clause: str = "") -> list[Step]:
+def read(database: sqlite3.Connection, stack: Stack, clause: str = "") -> list[HistoryStep]:
     """The top first."""
     rows = database.execute(f"SELECT id, action, summary, change FROM {stack} ORDER BY id DESC {clause}")
-    return [Step(step, action, summary, _change(text)) for step, action, summary, text in rows]
+    return [HistoryStep(step, action, summary, _change(text)) for step, action, summary, text in rows]
 
 
-def top(database: sqlite3.Connection, stack: Stack) -> Step | None:
+def top(database: sqlite3.Connection, stack: Stack) -> HistoryStep | None:
     return next(iter(read(database, stack, "LIMIT 1")), None)
 
 
-def every_step(database: sqlite3.Connection) -> list[Step]:
+def every_step(database: sqlite3.Connection) -> list[HistoryStep]:
     return [step for stack in STACKS for step in read(database, stack)]
 
 
@@ -54,7 +54,7 @@ def push(database: sqlite3.Connection, stack: Stack, action: str, summary: str, 
     database.execute(f"INSERT INTO {stack} VALUES (NULL, ?, ?, ?)", (action, summary, text))
 
 
-def drop(database: sqlite3.Connection, stack: Stack, steps: list[Step]) -> None:
+def drop(database: sqlite3.Connection, stack: Stack, steps: list[HistoryStep]) -> None:
     database.executemany(f"DELETE FROM {stack} WHERE id = ?", [(step.id,) for step in steps])
 
 

@@ -7,7 +7,7 @@ from ...learner.errors import Refused
 from ...learner.percepts import Box, Point, Prompt
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
-from .tracker import Seen, Tracker, same_place
+from .tracker import TrackedSighting, Tracker, same_place
 from .views import View, Views
 
 JUST_NOW_S = 120  # for this long, a thing counts as just put down
@@ -34,7 +34,7 @@ class Selector:
     def __init__(self, jobs: Jobs, views: Views, tracker: Tracker) -> None:
         self._jobs, self._views, self._tracker = jobs, views, tracker
 
-    def select(self, target: Target) -> Seen:
+    def select(self, target: Target) -> TrackedSighting:
         view = self.camera_view(target)
         return self._jobs.run(lambda vocabulary: self.resolve(vocabulary, target, view))
 
@@ -44,7 +44,7 @@ class Selector:
             raise Refused("bad_request", "an object's id already says which it is; leave out points, box and image")
         return self._views.take() if target.image is None and target.object is None else None
 
-    def resolve(self, vocabulary: Vocabulary, target: Target, view: View | None) -> Seen:
+    def resolve(self, vocabulary: Vocabulary, target: Target, view: View | None) -> TrackedSighting:
         """By id, or a point or box; else a file's one thing, the only object, or the one just put down. Worker only."""
         tracker = self._tracker
         if target.object is not None:

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from ...learner.percepts import Sighting
 from ...learner.vision.shapes import shared_area
 from .appearance import Appearance, lies_in
-from .tracker import Seen, same_place
+from .tracker import TrackedSighting, same_place
 from .views import View, cut_off
 
 HIDDEN_S, HIDDEN_LOOKS = 3.0, 3  # a thing is gone once it has been missed for both
@@ -24,7 +24,7 @@ INSIDE = 0.85  # the share of a mask that another must cover
 
 @dataclass(frozen=True, eq=False)
 class Glimpse:
-    seen: Seen
+    seen: TrackedSighting
     word: int | None
 
     @cached_property
@@ -33,7 +33,7 @@ class Glimpse:
 
 
 @dataclass(eq=False)
-class Thing:
+class WatchedThing:
     id: int  # that of its first sighting
     last: Glimpse
     reported_at: float  # or when it was last seen where it was reported
@@ -46,15 +46,15 @@ class Thing:
 
 
 class Update(NamedTuple):
-    visible: list[Thing]
-    gone: list[Thing]
+    visible: list[WatchedThing]
+    gone: list[WatchedThing]
 
 
 class Things:
     def __init__(self) -> None:
-        self._things: list[Thing] = []
+        self._things: list[WatchedThing] = []
 
-    def update(self, named: Sequence[tuple[Seen, int | None]], view: View, afresh: bool = False) -> Update:
+    def update(self, named: Sequence[tuple[TrackedSighting, int | None]], view: View, afresh: bool = False) -> Update:
         """`named` is all that one look listed. `afresh` says that what counts as a thing may have changed."""
         glimpses, now = [Glimpse(*each) for each in named], view.taken_at
         # What the frame still shows has neither moved nor gone, however its outline or its listing wavers.
@@ -74,11 +74,13 @@ class Things:
         self._things = [thing for thing in self._things if thing not in gone]
         for glimpse in glimpses:
             if glimpse not in matches.values() and not any(_is_piece(glimpse, thing) for thing in matches):
-                self._things.append(new := Thing(glimpse.seen.id, glimpse, now))
+                self._things.append(new := WatchedThing(glimpse.seen.id, glimpse, now))
                 matches[new] = glimpse
         return Update([thing for thing in self._things if thing in matches], gone)
 
-    def _match(self, glimpses: list[Glimpse], intact: set[Thing], view: View) -> Iterator[tuple[Thing, Glimpse]]:
+    def _match(
+        self, glimpses: list[Glimpse], intact: set[WatchedThing], view: View
+    ) -> Iterator[tuple[WatchedThing, Glimpse]]:
         gaps = np.array([[_gap(thing, each, thing in intact, view) for each in glimpses] for thing in self._things])
         if gaps.size:
             for row, column in zip(*linear_sum_assignment(gaps.clip(max=1)), strict=True):
@@ -86,14 +88,14 @@ class Things:
                     yield self._things[row], glimpses[column]
 
 
-def _is_intact(thing: Thing, glimpses: list[Glimpse], view: View) -> bool:
+def _is_intact(thing: WatchedThing, glimpses: list[Glimpse], view: View) -> bool:
     if thing.reported is None:
         return False
     seen = thing.reported.seen
     return any(each.seen is seen for each in glimpses) or lies_in(seen.sighting, view.picture)
 
 
-def _gap(thing: Thing, glimpse: Glimpse, intact: bool, view: View) -> float:
+def _gap(thing: WatchedThing, glimpse: Glimpse, intact: bool, view: View) -> float:
     """Under 1 if they may be one thing."""
     known, new = thing.reported or thing.last, glimpse.seen.sighting
     if glimpse.seen is known.seen or glimpse.seen is thing.last.seen:
@@ -115,7 +117,7 @@ def _unlikeness(old: Glimpse, new: Glimpse) -> float:
     return math.hypot(one.colour_gap(other) / COLOUR_GAP, one.shape_gap(other) / SHAPE_GAP) + by_name
 
 
-def _is_piece(glimpse: Glimpse, thing: Thing) -> bool:
+def _is_piece(glimpse: Glimpse, thing: WatchedThing) -> bool:
     """Whether it is what shows of a thing that is partly hidden."""
     if (whole := thing.reported) is None or glimpse.seen is whole.seen:
         return False
@@ -123,7 +125,7 @@ def _is_piece(glimpse: Glimpse, thing: Thing) -> bool:
     return inside and part.area < 0.95 * whole.appearance.area and part.colour_gap(whole.appearance) < 2 * COLOUR_GAP
 
 
-def _follow(thing: Thing, glimpse: Glimpse, intact: bool, view: View) -> None:
+def _follow(thing: WatchedThing, glimpse: Glimpse, intact: bool, view: View) -> None:
     before, sighting, waited = thing.last.seen.sighting, glimpse.seen.sighting, view.taken_at - thing.reported_at
     at_rest = not thing.missed and _alike_placed(before, sighting)
     thing.last, thing.missed = glimpse, 0

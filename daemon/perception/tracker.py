@@ -25,15 +25,15 @@ MOST_OBJECTS = 64
 
 
 @dataclass(eq=False)
-class Seen:
-    """A sighting with its id. A thing that has not moved stays one Seen from frame to frame."""
+class TrackedSighting:
+    """A sighting with its id. A thing that has not moved keeps the same one from frame to frame."""
 
     id: int
     sighting: Sighting
     live: bool
     ranked: tuple[tuple[int, int], Ranking] | None = None  # and for which state of which vocabulary
     time: float | None = None  # of the last frame that showed it
-    measure: Callable[[Seen], replies.OnTable | None] | None = None
+    measure: Callable[[TrackedSighting], replies.OnTable | None] | None = None
 
     def reply(self) -> replies.Sighting:
         sighting = self.sighting
@@ -53,18 +53,20 @@ class _Source:
 
     scene: Scene | None = None
     made_by: tuple[Segmenter, float] | None = None  # and at which scale
-    tracked: dict[Sighting, Seen] = field(default_factory=dict)  # the scene's candidates that have been outlined
-    earlier: list[Seen] = field(default_factory=list)  # those of the scene before
-    objects: list[Seen] = field(default_factory=list)  # at the last survey
+    tracked: dict[Sighting, TrackedSighting] = field(
+        default_factory=dict
+    )  # the scene's candidates that have been outlined
+    earlier: list[TrackedSighting] = field(default_factory=list)  # those of the scene before
+    objects: list[TrackedSighting] = field(default_factory=list)  # at the last survey
 
 
 class Tracker:
     def __init__(self, store: Store, table: TableRecord, minutes: float) -> None:
         """An id lasts for `minutes` after its thing was last seen."""
-        self.recent: Recent[Held[Seen]] = Recent(minutes)
-        self.put_down: tuple[Seen, float] | None = None  # the last thing to arrive alone, and when
+        self.recent: Recent[Held[TrackedSighting]] = Recent(minutes)
+        self.put_down: tuple[TrackedSighting, float] | None = None  # the last thing to arrive alone, and when
         # Given a thing, the camera's latest view and the objects in it. Called only for a reply, from any thread.
-        self.measure: Callable[[Seen, View, list[Seen]], replies.OnTable | None] = lambda *_: None
+        self.measure: Callable[[TrackedSighting, View, list[TrackedSighting]], replies.OnTable | None] = lambda *_: None
         self._latest: View | None = None
         self._store, self._table = store, table
         self._sources = {live: _Source() for live in (True, False)}
@@ -72,7 +74,7 @@ class Tracker:
     def reset(self) -> None:
         self.put_down, self._sources = None, {live: _Source() for live in self._sources}
 
-    def survey(self, vocabulary: Vocabulary, view: View) -> list[Seen]:
+    def survey(self, vocabulary: Vocabulary, view: View) -> list[TrackedSighting]:
         """Every object that stands out, known or not."""
         source, scene = self._sources[view.live], self._scene(vocabulary, view)
         objects, before = [self._identify(sighting, view) for sighting in scene.objects()], source.objects
@@ -82,7 +84,7 @@ class Tracker:
         source.objects = objects
         return objects
 
-    def look(self, vocabulary: Vocabulary, view: View) -> list[tuple[Seen, Ranking]]:
+    def look(self, vocabulary: Vocabulary, view: View) -> list[tuple[TrackedSighting, Ranking]]:
         """Those, and every known thing."""
         self.survey(vocabulary, view)
         scene, rank = self._sources[view.live].scene, partial(self._rank, vocabulary, view)
@@ -90,28 +92,28 @@ class Tracker:
         named = finding.look(vocabulary.learner.engine, scene, rank)
         return [(self._identify(each.sighting, view), each.ranking) for each in named]
 
-    def find(self, vocabulary: Vocabulary, view: View, word: int) -> list[tuple[Seen, float]]:
+    def find(self, vocabulary: Vocabulary, view: View, word: int) -> list[tuple[TrackedSighting, float]]:
         """The things that go by this word, each with its chance, best first."""
         scene, rank = self._scene(vocabulary, view), partial(self._rank, vocabulary, view)
         named = finding.find(vocabulary.learner.engine, scene, word, rank)
         return [(self._identify(each.sighting, view), each.chance) for each in named]
 
-    def outline(self, vocabulary: Vocabulary, view: View, prompt: Prompt) -> Seen:
+    def outline(self, vocabulary: Vocabulary, view: View, prompt: Prompt) -> TrackedSighting:
         """The object that a person points at."""
         segmenter, table = vocabulary.learner.engine.segmenter, self._table.seen_in(view)
         sighting = segmenter.outline(view.picture, prompt.within(view.size, view.scale), table)
         return self._identify(sighting, view, keep=False, exact=prompt != Prompt(prompt.at))
 
-    def portrait(self, vocabulary: Vocabulary, view: View) -> Seen:
+    def portrait(self, vocabulary: Vocabulary, view: View) -> TrackedSighting:
         """The one thing that a file shows."""
         return self._identify(vocabulary.learner.engine.segmenter.portrait(view.picture), view, keep=False, exact=True)
 
-    def recall(self, number: int) -> Seen:
+    def recall(self, number: int) -> TrackedSighting:
         if (held := self.recent.get(number)) is None:
             raise Refused("expired", f"object {number} has expired, or never was; `showtell look` gives fresh ids")
         return held.seen
 
-    def ranking(self, vocabulary: Vocabulary, seen: Seen) -> Ranking:
+    def ranking(self, vocabulary: Vocabulary, seen: TrackedSighting) -> Ranking:
         state = id(vocabulary), self._store.revision
         if seen.ranked is None or seen.ranked[0] != state:
             seen.ranked = state, vocabulary.learner.engine.recognise(seen.sighting)
@@ -135,19 +137,19 @@ class Tracker:
     def _rank(self, vocabulary: Vocabulary, view: View, sighting: Sighting) -> Ranking:
         return self.ranking(vocabulary, self._track(sighting, view))
 
-    def _track(self, found: Sighting, view: View, keep: bool = True, exact: bool = False) -> Seen:
+    def _track(self, found: Sighting, view: View, keep: bool = True, exact: bool = False) -> TrackedSighting:
         """A thing that has not moved keeps its id and its outline, unless this `exact` outline is wanted."""
         source = self._sources[view.live]
         if (seen := source.tracked.get(found)) is None:
             sighting = found if view.scale == 1 else replace(found, scale=view.scale)
             known = [] if exact else [*source.tracked.values(), *source.earlier]
             seen = next((old for old in known if _unchanged(old.sighting, sighting, view)), None)
-            seen = seen or Seen(self._store.ids.take("sighting"), sighting, view.live)
+            seen = seen or TrackedSighting(self._store.ids.take("sighting"), sighting, view.live)
             if keep:
                 source.tracked[found] = seen
         return seen
 
-    def _identify(self, found: Sighting, view: View, keep: bool = True, exact: bool = False) -> Seen:
+    def _identify(self, found: Sighting, view: View, keep: bool = True, exact: bool = False) -> TrackedSighting:
         """Track it, and let its id be used for a while."""
         seen = self._track(found, view, keep, exact)
         if view.live:
@@ -155,7 +157,7 @@ class Tracker:
         self.recent.keep(seen.id, Held(seen))
         return seen
 
-    def _measure(self, seen: Seen) -> replies.OnTable | None:
+    def _measure(self, seen: TrackedSighting) -> replies.OnTable | None:
         return self.measure(seen, self._latest, self._sources[True].objects) if self._latest else None
 
 
@@ -164,7 +166,7 @@ def same_place(one: Sighting, other: Sighting) -> bool:
     return one.scale == other.scale and all(abs(a - b) <= slack for a, b in zip(one.box, other.box, strict=True))
 
 
-def _only_relit(new: Sighting, before: list[Seen]) -> bool:
+def _only_relit(new: Sighting, before: list[TrackedSighting]) -> bool:
     """Whether a thing of the same size and tint was at the same place: drifting light puts nothing down."""
     for old in (seen.sighting for seen in before if same_place(new, seen.sighting)):
         one, other = (sighting.picture[sighting.mask].mean(axis=0) + 1 for sighting in (old, new))

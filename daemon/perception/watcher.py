@@ -10,7 +10,7 @@ from ...learner.errors import Refused
 from ...learner.percepts import Picture
 from ...learner.vision.change import changed
 from ..lessons.jobs import Jobs
-from .tracker import Seen, Tracker
+from .tracker import TrackedSighting, Tracker
 from .views import View, Views
 
 GLANCE_S = 0.4
@@ -22,7 +22,7 @@ class SceneWatcher:
     def __init__(self, jobs: Jobs, views: Views, tracker: Tracker, distracted: Callable[[], bool]) -> None:
         """It does not look while `distracted`, as when the arm is over the table."""
         # Called from the watcher's thread, with the last thing to arrive alone and when it did.
-        self.on_put_down: Callable[[Seen, float, View], None] = lambda *_: None
+        self.on_put_down: Callable[[TrackedSighting, float, View], None] = lambda *_: None
         self._jobs, self._views, self._tracker, self._distracted = jobs, views, tracker, distracted
         self._closing = threading.Event()
         self.thread = RestartingThread("scene watcher", self._watch)
@@ -57,5 +57,5 @@ class SceneWatcher:
             if put_down and put_down[0] in scene:
                 self.on_put_down(*put_down, view)
 
-    def _survey(self, view: View) -> list[Seen]:
+    def _survey(self, view: View) -> list[TrackedSighting]:
         return self._jobs.run(lambda vocabulary: self._tracker.survey(vocabulary, view))

@@ -12,7 +12,7 @@ from ..arm.foreign import without_shadow
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
 from ..perception.selection import Selector, Target
-from ..perception.tracker import Seen, Tracker
+from ..perception.tracker import TrackedSighting, Tracker
 from ..perception.views import View
 from ..runtime import replies
 from ..runtime.caller import Caller
@@ -36,7 +36,7 @@ class Wanted:
 @dataclass(frozen=True)
 class Choice:
     view: View
-    seen: Seen
+    seen: TrackedSighting
     reply: replies.Sighting  # as it was before the move
     others: list[Sighting]
     word: replies.Word | None = None
@@ -91,7 +91,9 @@ class Chooser:
 
         return self._jobs.run(on_worker)
 
-    def _again(self, vocabulary: Vocabulary, view: View, then: Sighting, scene: list[Seen]) -> Seen | None:
+    def _again(
+        self, vocabulary: Vocabulary, view: View, then: Sighting, scene: list[TrackedSighting]
+    ) -> TrackedSighting | None:
         """The same thing in the same place: it has the same outline, and the same pixels within it."""
         (x, y), (height, width) = then.origin, then.mask.shape
         if then.scale != view.scale or changed(then.picture, view.picture[y : y + height, x : x + width], then.mask):
@@ -107,7 +109,7 @@ class Chooser:
         if not matches:
             raise Refused("not_there", f"I don't see {word}; put it where the camera sees it")
 
-        def at_best(match: tuple[Seen, float]) -> float:
+        def at_best(match: tuple[TrackedSighting, float]) -> float:
             """A shadow in its outline must not make the right thing lose to a look-alike."""
             sighting, solid = match[0].sighting, without_shadow(match[0].sighting, not_table)
             if solid.mask.sum() > SAME_THING * sighting.mask.sum():

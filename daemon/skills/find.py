@@ -2,7 +2,7 @@
 
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
-from ..perception.tracker import Seen, Tracker
+from ..perception.tracker import TrackedSighting, Tracker
 from ..perception.views import View, Views
 from ..runtime import replies
 from ..runtime.caller import Caller
@@ -29,7 +29,7 @@ class Finder:
         self._events.publish("found", **vars(found))
         return found
 
-    def search(self, vocabulary: Vocabulary, word: int, view: View) -> list[tuple[Seen, float]]:
+    def search(self, vocabulary: Vocabulary, word: int, view: View) -> list[tuple[TrackedSighting, float]]:
         """The things in view that go by this word, each with its chance, best first. Worker only."""
         matches = self._tracker.find(vocabulary, view, word)
         for seen, _ in matches:

@@ -12,7 +12,7 @@ from ...learner.errors import Refused
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
 from ..perception.table import TableRecord
-from ..perception.things import Thing, Things, Update
+from ..perception.things import Things, Update, WatchedThing
 from ..perception.tracker import Tracker
 from ..perception.views import View, Views
 from ..runtime import replies
@@ -112,7 +112,7 @@ class Following:
                 kind = "appeared" if before is None else "moved" if before[0] != now[0] else "named"
                 watcher.events.publish(kind, **vars(self._reply(vocabulary, thing)))
 
-    def _reply(self, vocabulary: Vocabulary, thing: Thing, is_gone: bool = False) -> replies.Followed:
+    def _reply(self, vocabulary: Vocabulary, thing: WatchedThing, is_gone: bool = False) -> replies.Followed:
         seen = (thing.reported if is_gone and thing.reported else thing.last).seen
         sighting = named_sighting(vocabulary, seen, self._tracker.ranking(vocabulary, seen))
         return replies.Followed(thing=thing.id, sighting=sighting)

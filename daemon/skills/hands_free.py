@@ -9,7 +9,7 @@ from ...learner.errors import Refused
 from ...learner.remarks import Remarks
 from ...learner.speech.endpoint import Endpointer
 from ..perception.selection import Target
-from ..perception.tracker import Seen
+from ..perception.tracker import TrackedSighting
 from ..perception.views import View, cut_off
 from ..perception.watcher import SceneWatcher
 from ..runtime.config import LiveConfig
@@ -65,7 +65,7 @@ class HandsFree:
                 self._on.set() if on else self._on.clear()
                 self._events.publish("hands_free", on=on)
 
-    def _notice(self, seen: Seen, when: float, view: View) -> None:
+    def _notice(self, seen: TrackedSighting, when: float, view: View) -> None:
         # What runs out of the picture may be a hand at rest.
         if self.on and when > self._since and not cut_off(seen.sighting, view.size):
             self._since = when

@@ -11,7 +11,7 @@ from ..lessons.vocabulary import Vocabulary
 from ..perception.overlay import draw_answers
 from ..perception.selection import Selector, Target
 from ..perception.table import TableRecord
-from ..perception.tracker import Seen, Tracker
+from ..perception.tracker import TrackedSighting, Tracker
 from ..perception.views import View, Views
 from ..runtime import replies
 from .questions import Questions
@@ -67,7 +67,7 @@ class Looking:
         return replies.TableState(region=self._table.region)
 
 
-def named_sighting(vocabulary: Vocabulary, seen: Seen, ranking: Ranking) -> replies.NamedSighting:
+def named_sighting(vocabulary: Vocabulary, seen: TrackedSighting, ranking: Ranking) -> replies.NamedSighting:
     said = vars(vocabulary.verdict(ranking))
     del said["candidates"]
     return replies.NamedSighting(**vars(seen.reply()), **said)

@@ -2,13 +2,13 @@
 
 from ...learner.errors import Refused
 from ..perception.recent import Held, Recent
-from ..perception.tracker import Seen
+from ..perception.tracker import TrackedSighting
 
 
-class Claim(Held[Seen]):
+class Claim(Held[TrackedSighting]):
     """The answer to a question, or what `look` or `find` said of an object."""
 
-    def __init__(self, seen: Seen, word: int | None, question: int | None = None) -> None:
+    def __init__(self, seen: TrackedSighting, word: int | None, question: int | None = None) -> None:
         super().__init__(seen)
         self.word, self.question = word, question
         self.correction: int | None = None  # the lesson that corrected it
@@ -21,18 +21,18 @@ class Questions:
         self._said: Recent[Claim] = Recent(minutes)
         self._latest: dict[int, int] = {}
 
-    def ask(self, question: int, user: int, seen: Seen, word: int | None) -> None:
+    def ask(self, question: int, user: int, seen: TrackedSighting, word: int | None) -> None:
         claim = Claim(seen, word, question)
         self._asked.keep(question, claim)
         self._latest[user] = question
         self.say(seen, word)
 
-    def say(self, seen: Seen, word: int | None) -> None:
+    def say(self, seen: TrackedSighting, word: int | None) -> None:
         claim = self.about(seen)
         if claim.correction is None:  # a second correction still answers the first mistake
             claim.word = word
 
-    def about(self, seen: Seen) -> Claim:
+    def about(self, seen: TrackedSighting) -> Claim:
         claim = self._said.get(seen.id) or Claim(seen, None)
         self._said.keep(seen.id, claim)
         return claim

@@ -31,13 +31,13 @@ MOST_COMPARED = 200  # likewise
 RIVAL_CHANCE = 0.25  # an "I don't know" that leans this far towards another word is a confusion too
 
 
-class Example(NamedTuple):
+class DescribedLesson(NamedTuple):
     id: int
     word: int
     look: Features
 
 
-class CurvePoint(NamedTuple):
+class CurveTally(NamedTuple):
     lessons_per_word: int
     tried: int
     right: int
@@ -55,13 +55,13 @@ class Record:
 @dataclass
 class Findings:
     revision: int = 0
-    learned: dict[int, list[Example]] = field(default_factory=dict)
-    curve: list[CurvePoint] = field(default_factory=list)
+    learned: dict[int, list[DescribedLesson]] = field(default_factory=dict)
+    curve: list[CurveTally] = field(default_factory=list)
     records: dict[int, Record] = field(default_factory=dict)
     complete: bool = False  # or else the time ran out
 
 
-def study(engine: Engine, words: Sequence[Sequence[Example]], findings: Findings) -> Iterator[None]:
+def study(engine: Engine, words: Sequence[Sequence[DescribedLesson]], findings: Findings) -> Iterator[None]:
     """Learn every word's first lesson, then every word's second, and so on, testing on those still to come."""
     for depth, lessons in enumerate(_rounds(words), 1):
         for lesson in lessons:
@@ -73,7 +73,7 @@ def study(engine: Engine, words: Sequence[Sequence[Example]], findings: Findings
             for lesson in tried:
                 right += engine.rank(lesson.look).answer == lesson.word
                 yield
-            findings.curve.append(CurvePoint(depth, len(tried), right))
+            findings.curve.append(CurveTally(depth, len(tried), right))
 
 
 def hold_out(engine: Engine, findings: Findings) -> Iterator[None]:
@@ -95,7 +95,7 @@ def hold_out(engine: Engine, findings: Findings) -> Iterator[None]:
             yield
 
 
-def set_apart(engine: Engine, words: Sequence[Sequence[Example]]) -> Iterator[None]:
+def set_apart(engine: Engine, words: Sequence[Sequence[DescribedLesson]]) -> Iterator[None]:
     """Learn each lesson as a word of its own, so that the engine ranks lessons."""
     for lessons in _rounds([word[::-1][:MOST_COMPARED] for word in words]):
         for lesson in lessons:
@@ -103,7 +103,7 @@ def set_apart(engine: Engine, words: Sequence[Sequence[Example]]) -> Iterator[No
             yield
 
 
-def _rounds(words: Sequence[Sequence[Example]]) -> Iterator[list[Example]]:
+def _rounds(words: Sequence[Sequence[DescribedLesson]]) -> Iterator[list[DescribedLesson]]:
     return ([lesson for lesson in lessons if lesson] for lessons in zip_longest(*words))
 
 
@@ -155,11 +155,13 @@ class Reviewer:
         return False
 
 
-def _scratch(vocabulary: Vocabulary, words: Sequence[int]) -> tuple[Engine, Mapping[int, list[Example]]]:
+def _scratch(vocabulary: Vocabulary, words: Sequence[int]) -> tuple[Engine, Mapping[int, list[DescribedLesson]]]:
     """An empty engine like the robot's, and the lessons of those words that still exist."""
     learner = vocabulary.learner
     lessons = {
-        word: [Example(lesson, word, learner.described[lesson].look) for lesson in learner.lexicon.lessons(word)]
+        word: [
+            DescribedLesson(lesson, word, learner.described[lesson].look) for lesson in learner.lexicon.lessons(word)
+        ]
         for word in words
         if word in learner.lexicon
     }

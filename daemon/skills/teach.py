@@ -9,7 +9,7 @@ from ..lessons import records
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
 from ..perception.selection import Selector, Target
-from ..perception.tracker import Seen, Tracker
+from ..perception.tracker import TrackedSighting, Tracker
 from ..runtime import replies
 from ..runtime.caller import Caller
 from ..runtime.events import Events
@@ -71,7 +71,12 @@ class Teaching:
         return self._jobs.run(claim)
 
     def _learn(
-        self, vocabulary: Vocabulary, seen: Seen, naming: Naming, sound: Sound | None, claim: Claim | None = None
+        self,
+        vocabulary: Vocabulary,
+        seen: TrackedSighting,
+        naming: Naming,
+        sound: Sound | None,
+        claim: Claim | None = None,
     ) -> replies.Taught:
         learner, name = vocabulary.learner, None if naming.name is None else names.clean(naming.name)
         described, named = learner.describe(seen.sighting), None
@@ -107,7 +112,9 @@ class Teaching:
         self._events.publish("corrected" if claim else "taught", **vars(reply))
         return reply
 
-    def _deny(self, vocabulary: Vocabulary, seen: Seen, word: int, claim: Claim | None = None) -> replies.Taught:
+    def _deny(
+        self, vocabulary: Vocabulary, seen: TrackedSighting, word: int, claim: Claim | None = None
+    ) -> replies.Taught:
         learner = vocabulary.learner
         described = learner.describe(seen.sighting)
         with vocabulary.changing("correct" if claim else "teach") as edit:

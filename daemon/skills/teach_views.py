@@ -12,7 +12,7 @@ from ..lessons.vocabulary import Vocabulary
 from ..perception.appearance import lies_in
 from ..perception.selection import Selector, Target
 from ..perception.table import TableRecord
-from ..perception.tracker import Seen
+from ..perception.tracker import TrackedSighting
 from ..perception.turning import Turning, unlike_views
 from ..perception.views import Views
 from ..runtime import replies
@@ -61,7 +61,9 @@ class ViewTeaching:
         view = self._views.take()
         self._jobs.run(lambda known: turning.add(known.learner.engine.segmenter, view, self._table.seen_in(view)))
 
-    def _learn(self, vocabulary: Vocabulary, seen: Seen, sightings: list[Sighting], naming: Naming) -> replies.Taught:
+    def _learn(
+        self, vocabulary: Vocabulary, seen: TrackedSighting, sightings: list[Sighting], naming: Naming
+    ) -> replies.Taught:
         learner, name = vocabulary.learner, None if naming.name is None else names.clean(naming.name)
         lessons = []
         with vocabulary.changing("teach") as edit:

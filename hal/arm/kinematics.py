@@ -19,7 +19,7 @@ from .tolerances import JOINT_BULK_MM, STRAIGHTEST
 DOWN = math.pi / 2
 
 
-class Hand(NamedTuple):
+class HandPose(NamedTuple):
     """The end of the hand's axis, in the arm's own terms. Paths are straight lines in these."""
 
     pan: float
@@ -51,9 +51,9 @@ class Geometry:
         angles, gaps = zip(*self.gaps, strict=True)
         return float(np.interp(gap, gaps, angles))
 
-    def hand_at(self, joints: Joints) -> Hand:
+    def hand_at(self, joints: Joints) -> HandPose:
         end = self._chain(joints)[-1]
-        return Hand(joints[PAN], end.real, end.imag, joints[LIFT] + joints[ELBOW] + joints[WRIST], joints[ROLL])
+        return HandPose(joints[PAN], end.real, end.imag, joints[LIFT] + joints[ELBOW] + joints[WRIST], joints[ROLL])
 
     def tip(self, joints: Joints) -> NDArray[np.float64]:
         """Where the closed fingers meet."""
@@ -80,7 +80,7 @@ class Geometry:
         """The direction of the jaws' line on the table."""
         return float(joints[ROLL] - joints[PAN] + self.jaw_at_zero)
 
-    def solve(self, hand: Hand) -> tuple[float, float, float, float, float] | None:
+    def solve(self, hand: HandPose) -> tuple[float, float, float, float, float] | None:
         """The five angles, elbow up, or None if the arm is too short. Knows nothing of limits."""
         span = complex(hand.reach, hand.height) - cmath.rect(self.hand, -hand.pitch) - self.shoulder
         upper, fore, far = abs(self.upper_arm), abs(self.forearm), abs(span)

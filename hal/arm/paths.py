@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from .base import ELBOW, GRIPPER, LIFT, ROLL, WRIST, Joints
-from .kinematics import DOWN, Hand
+from .kinematics import DOWN, HandPose
 from .limits import Limits, OutOfReach
 from .tolerances import FOLDED, FROM_BASE_MM, KEPT_CLEARANCE, RAMP_S, UNFOLD_LEAD, UNFOLD_RAD_S, YAW_SLACK
 
@@ -38,7 +38,7 @@ class Paths:
             pan = -cmath.phase(axis)
             roll = 0.0 if yaw is None else math.remainder(yaw + pan - geometry.jaw_at_zero, math.tau)
             allowed = float(np.clip(roll, low[ROLL], high[ROLL]))
-            if (found := self._nearest(Hand(pan, abs(axis), aim, DOWN - lean, allowed), gripper, max_tilt)) is None:
+            if (found := self._nearest(HandPose(pan, abs(axis), aim, DOWN - lean, allowed), gripper, max_tilt)) is None:
                 raise OutOfReach("it is too far from the arm's base, or too near")
             joints = found
             axis += complex(x, y) - complex(*geometry.tip(joints)[:2])
@@ -77,7 +77,7 @@ class Paths:
         poses = start + shares * (end - start)
         first, last = np.array(geometry.hand_at(start)), np.array(geometry.hand_at(end))
         for row in range(1, SAMPLES - 1):
-            solved = self._nearest(Hand(*(first + shares[row] * (last - first))), poses[row, GRIPPER], DOWN)
+            solved = self._nearest(HandPose(*(first + shares[row] * (last - first))), poses[row, GRIPPER], DOWN)
             if solved is not None:  # else the joints turn evenly, and the limits judge the result
                 poses[row] = solved
         return self._timed(self.limits.clip(poses))
@@ -135,7 +135,7 @@ class Paths:
         progress = np.cumsum(np.convolve(np.ones(math.ceil(due[-1])), bell))
         return np.column_stack([np.interp(progress * due[-1] / progress[-1], due, angles) for angles in poses.T])
 
-    def _nearest(self, hand: Hand, gripper: float, max_change: float) -> Joints | None:
+    def _nearest(self, hand: HandPose, gripper: float, max_change: float) -> Joints | None:
         """The pose whose pitch is nearest the one asked for, among those that the joints allow."""
 
         def solve(change: float) -> tuple[float, ...] | None:

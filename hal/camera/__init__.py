@@ -1,5 +1,5 @@
 """Cameras: the interface, and drivers for USB, FireWire and frames that are fed."""
 
-from .base import Camera, CameraLink, Frame, Pixels
+from .base import Camera, CameraFrame, CameraLink, Pixels
 
-__all__ = ["Camera", "CameraLink", "Frame", "Pixels"]
+__all__ = ["Camera", "CameraFrame", "CameraLink", "Pixels"]

@@ -17,7 +17,7 @@ SETTLE_S = 0.7  # frames are thrown away for this long after opening, while the 
 
 
 @dataclass(frozen=True)
-class Frame:
+class CameraFrame:
     pixels: Pixels  # BGR
     taken_at: float  # seconds on time.monotonic()
 
@@ -42,7 +42,7 @@ class CameraLink(Link[Camera]):
         self._wanted = threading.Event()
         self._wanted_after = 0.0
         self._arrived = threading.Condition()
-        self._frame: Frame | None = None
+        self._frame: CameraFrame | None = None
 
     @property
     def identity(self) -> str:
@@ -50,7 +50,7 @@ class CameraLink(Link[Camera]):
         with self.use() as camera:
             return camera.identity
 
-    def fresh(self, timeout_s: float = 2) -> Frame:
+    def fresh(self, timeout_s: float = 2) -> CameraFrame:
         """A frame taken after this call began."""
         asked_at = time.monotonic()
         self.require()
@@ -64,12 +64,12 @@ class CameraLink(Link[Camera]):
                 self._wanted_after = min(self._wanted_after, asked_at) if self._wanted.is_set() else asked_at
                 self._wanted.set()
                 self._arrived.wait(0.05)
-            return Frame(self._frame.pixels.copy(), self._frame.taken_at)
+            return CameraFrame(self._frame.pixels.copy(), self._frame.taken_at)
 
     def _attend(self, device: Camera) -> None:
         taken_at = device.grab(self._wanted)
         if self._wanted.is_set() and taken_at >= self._wanted_after and (pixels := device.retrieve()) is not None:
             with self._arrived:
-                self._frame = Frame(pixels, taken_at)
+                self._frame = CameraFrame(pixels, taken_at)
                 self._wanted.clear()
                 self._arrived.notify_all()

@@ -40,7 +40,7 @@ class CameraList(Structure):
     _fields_ = (("num", c_uint32), ("ids", POINTER(CameraId)))
 
 
-class Camera(Structure):
+class CameraHandle(Structure):
     """As far as we read it."""
 
     _fields_ = (
@@ -95,7 +95,7 @@ class VideoFrame(Structure):
     )
 
 
-_camera, _number = POINTER(Camera), POINTER(c_uint32)
+_camera, _number = POINTER(CameraHandle), POINTER(c_uint32)
 FUNCTIONS: dict[str, tuple[Any, ...]] = {  # the result, then the arguments
     "new": (c_void_p,),
     "free": (None, c_void_p),

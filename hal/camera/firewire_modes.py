@@ -13,7 +13,7 @@ MOST_PACKETS = 4095  # to a frame
 CODING_NAMES = {number: name for name, number in CODINGS.items()}
 
 
-class Mode(NamedTuple):
+class VideoMode(NamedTuple):
     number: int
     width: int
     height: int
@@ -23,7 +23,7 @@ class Mode(NamedTuple):
         return f"{self.width}x{self.height} {self.coding}"
 
 
-def supported(library: Library, camera: Any) -> tuple[list[Mode], list[int]]:
+def supported(library: Library, camera: Any) -> tuple[list[VideoMode], list[int]]:
     """The camera's fixed modes, the most wanted coding first, and which Format7 modes it has."""
     listed = dc1394.VideoModes()
     library.do("video_get_supported_modes", camera, listed)
@@ -32,7 +32,7 @@ def supported(library: Library, camera: Any) -> tuple[list[Mode], list[int]]:
         if number < FORMAT7_0 - 1:  # the one between is for still pictures
             width, height = library.numbers("get_image_size_from_video_mode", camera, number)
             [coding] = library.numbers("get_color_coding_from_video_mode", camera, number, count=1)
-            fixed.append(Mode(number, width, height, CODING_NAMES[coding]))
+            fixed.append(VideoMode(number, width, height, CODING_NAMES[coding]))
     fixed.sort(key=lambda mode: list(CODINGS).index(mode.coding))
     return fixed, [number - FORMAT7_0 for number in numbers if number >= FORMAT7_0]
 
@@ -62,7 +62,7 @@ def configure(library: Library, camera: Any, settings: CameraSettings) -> float:
     )
 
 
-def _fixed(library: Library, camera: Any, mode: Mode, fps: float) -> float:
+def _fixed(library: Library, camera: Any, mode: VideoMode, fps: float) -> float:
     library.do("video_set_mode", camera, mode.number)
     listed = dc1394.FrameRates()
     library.do("video_get_supported_framerates", camera, mode.number, listed)

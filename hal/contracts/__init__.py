@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from . import arm, audio, camera, device
-from .device import Cable, Check, Outcome, Rig
+from .device import Cable, Check, PromiseResult, Rig
 
 CHECKS: dict[str, Sequence[Check]] = {
     "camera": camera.CHECKS,
@@ -12,10 +12,10 @@ CHECKS: dict[str, Sequence[Check]] = {
     "arm": arm.CHECKS,
 }
 
-__all__ = ["Cable", "Outcome", "Rig", "check_driver"]
+__all__ = ["Cable", "PromiseResult", "Rig", "check_driver"]
 
 
-def check_driver(rig: Rig) -> Iterator[Outcome]:
+def check_driver(rig: Rig) -> Iterator[PromiseResult]:
     """Each check opens the device, and closes it again."""
     for check in (*device.CHECKS, *CHECKS[rig.settings.kind]):
         yield (outcome := device.run(check, rig))

@@ -28,7 +28,7 @@ class Rig:
     may_move: bool = False
 
 
-class Outcome(NamedTuple):
+class PromiseResult(NamedTuple):
     promise: str
     result: Literal["ok", "failed", "skipped"]
     detail: str = ""
@@ -51,7 +51,7 @@ def expect(kept: object, otherwise: str) -> None:
         raise Broken(otherwise)
 
 
-def run(check: Check, rig: Rig) -> Outcome:
+def run(check: Check, rig: Rig) -> PromiseResult:
     promise, outcomes = check.__name__.replace("_", " "), []
 
     def attempt() -> None:
@@ -59,18 +59,18 @@ def run(check: Check, rig: Rig) -> Outcome:
             with closing(rig.device):
                 rig.device.open()
                 check(rig)
-            outcomes.append(Outcome(promise, "ok"))
+            outcomes.append(PromiseResult(promise, "ok"))
         except Skipped as need:
-            outcomes.append(Outcome(promise, "skipped", str(need)))
+            outcomes.append(PromiseResult(promise, "skipped", str(need)))
         except (Broken, DeviceError) as error:
-            outcomes.append(Outcome(promise, "failed", str(error)))
+            outcomes.append(PromiseResult(promise, "failed", str(error)))
         except BaseException as error:
-            outcomes.append(Outcome(promise, "failed", f"it raised {error!r}, and may raise only DeviceError"))
+            outcomes.append(PromiseResult(promise, "failed", f"it raised {error!r}, and may raise only DeviceError"))
 
     thread = threading.Thread(target=attempt, daemon=True)
     thread.start()
     thread.join(None if rig.cable and check is it_reports_being_unplugged_and_comes_back else DEADLINE_S)
-    return outcomes[0] if outcomes else Outcome(promise, "failed", f"a call took over {DEADLINE_S} s", hung=True)
+    return outcomes[0] if outcomes else PromiseResult(promise, "failed", f"a call took over {DEADLINE_S} s", hung=True)
 
 
 def it_can_be_closed_twice_and_opened_again(rig: Rig) -> None:

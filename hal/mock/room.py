@@ -52,7 +52,7 @@ class Ear:
         return np.clip(air, -1, 1)
 
 
-class Room:
+class MockRoom:
     def __init__(self, seed: int | None = None) -> None:
         self._random = np.random.default_rng(seed)
         self._lock = threading.Lock()

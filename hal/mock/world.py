@@ -2,7 +2,7 @@
 
 from ..audio import Samples
 from ..device import DeviceError
-from .room import Room, Spoken
+from .room import MockRoom, Spoken
 from .table import MockTable
 from .voices import voice
 
@@ -16,7 +16,7 @@ class World(MockTable):
 
     def __init__(self, seed: int | None = None) -> None:
         super().__init__(seed)
-        self.room = Room(seed)
+        self.room = MockRoom(seed)
         self._plugged = dict.fromkeys(KINDS, True)
 
     def say(self, samples: Samples, rate: int, delay_s: float = 0) -> None:

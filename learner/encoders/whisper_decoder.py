@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import whisper
 from .models import Models
-from .whisper_tokens import END, START, VOCABULARY, Tokens
+from .whisper_tokens import END, START, VOCABULARY, Tokenizer
 
 type Array = NDArray[Any]
 type Text = tuple[int, ...]  # tokens, from START on
@@ -75,14 +75,14 @@ class Decoder:
         return self._attention[text]
 
 
-def tokens(models: Models) -> Tokens:
+def tokens(models: Models) -> Tokenizer:
     return _tokens_of(models.session(MEMORY))
 
 
 @lru_cache(maxsize=1)
-def _tokens_of(session: Any) -> Tokens:
+def _tokens_of(session: Any) -> Tokenizer:
     listed = session.get_modelmeta().custom_metadata_map[VOCABULARY]
-    return Tokens([bytes.fromhex(piece) for piece in listed.split(",")])
+    return Tokenizer([bytes.fromhex(piece) for piece in listed.split(",")])
 
 
 def _build_memory(weights: Any, int8: bool) -> bytes:

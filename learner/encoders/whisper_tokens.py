@@ -28,7 +28,7 @@ def read_vocabulary(numbers: Mapping[str, int]) -> list[bytes]:
     return [bytes(map(byte_of.__getitem__, text)) for text in sorted(numbers, key=numbers.__getitem__)[:END]]
 
 
-class Tokens:
+class Tokenizer:
     def __init__(self, pieces: Sequence[bytes]) -> None:
         self.pieces = pieces
         self._numbers = {piece: number for number, piece in enumerate(pieces)}

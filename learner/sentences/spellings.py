@@ -13,7 +13,7 @@ from rapidfuzz.fuzz import ratio
 from ..encoders import whisper_decoder
 from ..encoders.models import Models
 from ..encoders.whisper_decoder import Array, Text
-from ..encoders.whisper_tokens import END, Tokens
+from ..encoders.whisper_tokens import END, Tokenizer
 from ..weights import thresholds
 from .priors import Priors
 from .transcript import Transcript, opening
@@ -156,7 +156,7 @@ class Spellings:
         return found, unended
 
 
-def _forms(tokens: Tokens, name: str) -> set[Text]:
+def _forms(tokens: Tokenizer, name: str) -> set[Text]:
     """The ways in which Whisper might write a name. One with no letter or digit cannot be said."""
     name = " ".join(name.replace("_", " ").replace("’", "'").split())
     cased = {name, name.lower(), name[:1].upper() + name[1:], " ".join(word.capitalize() for word in name.split())}

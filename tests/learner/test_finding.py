@@ -1,6 +1,6 @@
 import numpy as np
 
-from showtell.learner.finding import Named, matches
+from showtell.learner.finding import RankedSighting, matches
 from showtell.learner.memory import Ranking
 from showtell.learner.percepts import Sighting
 
@@ -8,7 +8,7 @@ from showtell.learner.percepts import Sighting
 def named(box, chance, word=1):
     frame, mask = np.zeros((200, 200, 3), np.uint8), np.zeros((200, 200), bool)
     mask[box[1] : box[1] + box[3], box[0] : box[0] + box[2]] = True
-    return Named(Sighting.cut(frame, mask), Ranking.of([word], [chance], True, [0]), chance)
+    return RankedSighting(Sighting.cut(frame, mask), Ranking.of([word], [chance], True, [0]), chance)
 
 
 def found(*candidates):

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 
-from showtell.hal.camera import CameraLink, Frame
+from showtell.hal.camera import CameraFrame, CameraLink
 
 from .painter import Moment, Painter
 
@@ -49,7 +49,7 @@ class SimulatedCamera(CameraLink):
             self._still = self._still if self._still[0] == key else (key, self._now())
             moment = self._still[1]
         with self._painting:
-            return Frame(self.painter.paint(moment), time.monotonic())
+            return CameraFrame(self.painter.paint(moment), time.monotonic())
 
     def tick(self):
         self._past.append(self._now())

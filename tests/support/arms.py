@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from showtell.hal.arm.kinematics import DOWN, SO101, Hand
+from showtell.hal.arm.kinematics import DOWN, SO101, HandPose
 from showtell.hal.arm.mock import spot
 from showtell.hal.arm.tolerances import FINGERTIP_MM
 
@@ -33,6 +33,6 @@ def touching(reach_mm, lean_deg, above_mm=0):
     """The joints of an SO-101 that points ahead, with its shut fingers resting on the table."""
     lean, height = np.radians(lean_deg), 0
     for _ in range(2):
-        joints = np.r_[SO101.solve(Hand(0, reach_mm, height, DOWN - lean, -SO101.jaw_at_zero)), -0.17]
+        joints = np.r_[SO101.solve(HandPose(0, reach_mm, height, DOWN - lean, -SO101.jaw_at_zero)), -0.17]
         height += above_mm + FINGERTIP_MM * abs(np.sin(lean)) - SO101.tip(joints)[2]
     return joints

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from showtell.tools.cli.main import main
-from showtell.tools.evaluate.measures import Answer, calibration_error, filed_right, right_when_refusing
-from showtell.tools.evaluate.protocol import Outcome, Run, follow
+from showtell.tools.evaluate.measures import GradedAnswer, calibration_error, filed_right, right_when_refusing
+from showtell.tools.evaluate.protocol import Attempt, Run, follow
 from support.accuracy import assert_share
 from support.daemons import showtell
 
@@ -26,7 +26,7 @@ class Scripted:
 
     def question(self, name):
         self._asked += 1
-        return Outcome(name, name if self._is_right(self._asked) else None)
+        return Attempt(name, name if self._is_right(self._asked) else None)
 
 
 @pytest.mark.parametrize(
@@ -45,9 +45,13 @@ def test_algorithm_2(is_right, ended, passes, questions):
 
 def test_the_measures_on_cases_worked_by_hand():
     assert filed_right("aaabbb", [1, 1, 2, 1, 1, None]) == 0.5
-    answers = [Answer("a", "a", True, 0.95), Answer("a", "b", True, 0.95), Answer("a", "a", True, 0.3)]
+    answers = [
+        GradedAnswer("a", "a", True, 0.95),
+        GradedAnswer("a", "b", True, 0.95),
+        GradedAnswer("a", "a", True, 0.3),
+    ]
     assert calibration_error(answers) == pytest.approx((0.9 + 0.7) / 3)
-    assert right_when_refusing([*answers, Answer("z", "a", True, 0.5, taught=False)]) == 1 / 3
+    assert right_when_refusing([*answers, GradedAnswer("z", "a", True, 0.5, taught=False)]) == 1 / 3
 
 
 def test_a_report_keeps_names_as_text_and_no_stored_picture_is_asked_about(data, tmp_path, capsys):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...learner.memory import Memory
 from ..evaluate import measures
-from ..evaluate.measures import Answer
+from ..evaluate.measures import GradedAnswer
 from ..evaluate.splits import Example, Split, few_lessons, shuffled
 from .report import Report
 
@@ -22,7 +22,7 @@ def confidence(make: Callable[[], Memory[Any]], examples: list[Example], quick: 
     report = Report("Confidence, from 3 lessons a word, %", ["Words known", *errors, "Unknown refused", "Known named"])
     for count in KNOWN[:1] if quick else KNOWN:
         rng = np.random.default_rng(count)
-        answers: list[Answer] = []
+        answers: list[GradedAnswer] = []
         while len(answers) < (1 if quick else QUESTIONS):
             for split in islice(_vocabularies(examples, count, rng), 1 if quick else None):
                 answers += measures.examine(make, [split])[0]

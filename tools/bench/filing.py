@@ -7,7 +7,7 @@ import numpy as np
 
 from ...learner.learner import Described, Learner
 from ...learner.memory import Features
-from ..evaluate.material import Pictures, Recordings, source_of
+from ..evaluate.material import Pictures, Sounds, source_of
 from ..evaluate.measures import filed_right
 from ..evaluate.splits import grouped, shuffled
 from .labelled import thirds
@@ -40,7 +40,7 @@ def run(trial: Trial) -> list[Report]:
     pictures = everyday(trial)
     report = Report("Spoken lessons", ["Words", "Lessons", "Filed right, %", "Worst run, %", "New words merged, %"])
     for name in SETS:
-        recordings = Recordings(word_files(trial, name), learner.matcher)
+        recordings = Sounds(word_files(trial, name), learner.matcher)
         words = list(recordings.files)
         trials: list[tuple[str, list[str], Things]]
         trials = [(name, words, kinds), (f"{name}, last two thirds", list(thirds(words)[1]), kinds)]
@@ -70,7 +70,7 @@ def teach(learner: Learner, lessons: list[Lesson]) -> tuple[float, float]:
 
 
 def _lessons(
-    words: list[str], recordings: Recordings, pictures: Pictures, choose: Things, rng: np.random.Generator
+    words: list[str], recordings: Sounds, pictures: Pictures, choose: Things, rng: np.random.Generator
 ) -> Iterator[Lesson]:
     """The categories are dealt at random, and the lessons come in any order."""
     paired = []

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ...learner.errors import Refused
-from ...learner.grasp import Grasp, Jaws, grasps
+from ...learner.grasp import Jaws, PixelGrasp, grasps
 from ...learner.percepts import Mask, Picture
 from ...learner.vision.rooms import RoomSegmenter
 from ...learner.vision.segmenter import Segmenter
@@ -48,14 +48,14 @@ def object_mask(segmenter: Segmenter, photo: Picture) -> Mask:
     return max(masks, key=likelihood, default=np.zeros(photo.shape[:2], bool))
 
 
-def choose(mask: Mask) -> Grasp | None:
+def choose(mask: Mask) -> PixelGrasp | None:
     try:
         return grasps(mask, JAWS)[0]
     except Refused:
         return None
 
 
-def rectangle(grasp: Grasp) -> Rectangle:
+def rectangle(grasp: PixelGrasp) -> Rectangle:
     return grasp.centre, (grasp.width + 2 * MARGIN, PLATE), math.degrees(grasp.angle)
 
 

@@ -10,7 +10,7 @@ from ...daemon.lessons.vocabulary import Vocabulary
 from ...daemon.runtime.events import Events
 from ...learner.learner import Described, Learner
 from ...learner.lexicon import PERSON, Entry
-from ..evaluate.material import Recordings
+from ..evaluate.material import Sounds
 from ..evaluate.progress import bar
 from ..folders import SOUNDS, by_name
 from .objects import everyday
@@ -35,7 +35,7 @@ def fill(trial: Trial, folder: Path, words: int, each: int) -> None:
     store.create()
     store.open()
     vocabulary = Vocabulary(store, Learner(trial.setup), Events())
-    pictures, recordings = everyday(trial), Recordings({}, vocabulary.learner.matcher)
+    pictures, recordings = everyday(trial), Sounds({}, vocabulary.learner.matcher)
     # The words run out a little short, so the last come round again: the first are those that are asked about.
     firsts = [paths[0] for paths in takes(trial)]
     spoken = (path for path in itertools.cycle(firsts + firsts[::-1]) if recordings.features(path) is not None)

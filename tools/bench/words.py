@@ -11,7 +11,7 @@ from ...learner.matchers.default import DefaultMatcher
 from ...learner.media import read_sound
 from ...learner.memory import Memory, Setup
 from ...learner.percepts import RATE, Sound
-from ..evaluate.material import Files, Recordings, label, source_of
+from ..evaluate.material import Files, Sounds, label, source_of
 from ..evaluate.measures import examine, first_right, named_right
 from ..evaluate.splits import Example, one_recording
 from ..folders import SOUNDS, by_name, files_in
@@ -24,7 +24,7 @@ QUESTIONS = 1200  # the teaching is drawn again until at least this many have be
 NOISE_DB = 10
 
 
-class Spoiled(Recordings):
+class Spoiled(Sounds):
     """Each recording in one of the rooms and over one of the noises, which follow from its name."""
 
     def __init__(self, files: Files, memory: Memory[Sound], rooms: list[Sound], noises: list[Sound]) -> None:
@@ -79,7 +79,7 @@ def run(trial: Trial) -> list[Report]:
     sounds = list(by_name(trial.data / "not_words", SOUNDS).items())
     for title, part in (("all", sounds), ("last two thirds", thirds(sounds)[1])):
         files = {kind: paths[: 1 if trial.quick else None] for kind, paths in part}
-        refused.rows.append(_refusals(f"not_words, {title}", Recordings(files, DefaultMatcher(trial.setup))))
+        refused.rows.append(_refusals(f"not_words, {title}", Sounds(files, DefaultMatcher(trial.setup))))
     return [known, refused]
 
 
@@ -92,7 +92,7 @@ def word_files(trial: Trial, name: str) -> Files:
     return {word: paths[:4:2] for word, paths in list(files.items())[:3]} if trial.quick else files
 
 
-def _one_recording(recordings: Recordings, make: Callable[[Setup], Memory[Sound]], trial: Trial) -> list[float]:
+def _one_recording(recordings: Sounds, make: Callable[[Setup], Memory[Sound]], trial: Trial) -> list[float]:
     examples = [
         Example(word, recordings.features(path), source_of(path))
         for word, paths in recordings.files.items()
@@ -106,6 +106,6 @@ def _one_recording(recordings: Recordings, make: Callable[[Setup], Memory[Sound]
     return [100 * share for share in shares]
 
 
-def _refusals(title: str, recordings: Recordings) -> list[str | float]:
+def _refusals(title: str, recordings: Sounds) -> list[str | float]:
     refused = [recordings.features(path) is None for paths in recordings.files.values() for path in paths]
     return [title, len(refused), sum(refused), 100 * sum(refused) / len(refused)]

@@ -15,8 +15,8 @@ from ...learner.registry import make_engine, make_matcher
 from . import measures, splits
 from .dataset import Dataset
 from .figures import over_seeds
-from .material import Material, Pictures, Recordings
-from .measures import Answer
+from .material import Material, Pictures, Sounds
+from .measures import GradedAnswer
 from .progress import bar
 from .protocol import Run, follow
 from .splits import Example, Split
@@ -50,14 +50,14 @@ class Results:
     """Of words or objects alone."""
 
     figures: dict[str, Any]
-    answers: dict[str, list[Answer]]  # of each test
+    answers: dict[str, list[GradedAnswer]]  # of each test
 
 
 def teach(plan: Plan, pictures: Dataset, recordings: Dataset | None, threshold: Fraction) -> list[Run]:
     """Run the teaching protocol, with spoken names if there are recordings."""
     describer = Learner(plan.setup, plan.engine, plan.matcher)
     seen = pictures, Pictures(pictures.files, describer.engine, plan.turn)
-    heard = None if recordings is None else (recordings, Recordings(recordings.files, describer.matcher))
+    heard = None if recordings is None else (recordings, Sounds(recordings.files, describer.matcher))
     runs = []
     for seed in plan.seeds:
         runs.append(run := Run(seed=seed))
@@ -74,13 +74,13 @@ def teach(plan: Plan, pictures: Dataset, recordings: Dataset | None, threshold: 
 
 def words_alone(plan: Plan, dataset: Dataset) -> Results:
     make = partial(make_matcher, plan.matcher_name, plan.setup)
-    recordings = Recordings(dataset.files, make())
+    recordings = Sounds(dataset.files, make())
     examples = _examples(dataset, recordings)
     speakers = len({example.source for example in examples})
     by_speaker = speakers > 1 and not dataset.test
     held_out = _examine(make, "speakers", splits.held_out_speakers(examples)) if by_speaker else []
 
-    def run(seed: int) -> dict[str, list[list[Answer]]]:
+    def run(seed: int) -> dict[str, list[list[GradedAnswer]]]:
         rng = np.random.default_rng(seed)
         drawn: dict[str, Iterable[Split]]
         if dataset.test:
@@ -124,7 +124,7 @@ def objects_alone(plan: Plan, dataset: Dataset) -> Results:
     }
     tests |= {"all_lessons": partial(splits.as_given, examples)} if dataset.test else {}
 
-    def run(seed: int) -> dict[str, list[Answer]]:
+    def run(seed: int) -> dict[str, list[GradedAnswer]]:
         # Each test has an engine of its own, as some keep a trace of what they have forgotten.
         make = partial(make_engine, plan.engine, replace(plan.setup, seed=seed))
         return {test: measures.examine(make, [draw(np.random.default_rng(seed))])[0] for test, draw in tests.items()}
@@ -144,7 +144,7 @@ def objects_alone(plan: Plan, dataset: Dataset) -> Results:
     return Results(figures | _refusals(pictures), answers)
 
 
-def _first_right(answers: Sequence[Answer]) -> float | None:
+def _first_right(answers: Sequence[GradedAnswer]) -> float | None:
     """Of the names that were taught. None of a test that was not run."""
     return measures.first_right(answer for answer in answers if answer.taught) if answers else None
 
@@ -157,11 +157,11 @@ def _examples(dataset: Dataset, material: Material[Any]) -> list[Example]:
     ]
 
 
-def _examine(make: Callable[[], Memory[Any]], title: str, drawn: Iterable[Split]) -> list[list[Answer]]:
+def _examine(make: Callable[[], Memory[Any]], title: str, drawn: Iterable[Split]) -> list[list[GradedAnswer]]:
     return measures.examine(make, bar(title, "rounds", list(drawn)))
 
 
-def _joined(groups: Sequence[list[Answer]]) -> list[Answer]:
+def _joined(groups: Sequence[list[GradedAnswer]]) -> list[GradedAnswer]:
     return [answer for group in groups for answer in group]
 
 

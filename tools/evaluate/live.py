@@ -10,7 +10,7 @@ from typing import Any
 from ...learner import names
 from ...learner.errors import Refused
 from ..client import Client, NoDaemon, ShowtellError
-from .protocol import Outcome, Run, follow
+from .protocol import Attempt, Run, follow
 
 type Reply = dict[str, Any]
 
@@ -66,7 +66,7 @@ class LiveTeacher:
                 return name
         return None
 
-    def question(self, name: str) -> Outcome | None:
+    def question(self, name: str) -> Attempt | None:
         asked = None if name in self._run.ran_out else self._attempt(f'Show another "{name}"', self._robot.ask)
         if asked is None:
             return None
@@ -104,7 +104,7 @@ class LiveTeacher:
             self._run.filed.append((name, taught["word"]["id"]))
         return taught is not None
 
-    def _judge(self, name: str, word: Reply | None) -> Outcome:
+    def _judge(self, name: str, word: Reply | None) -> Attempt:
         """A spoken answer is the name that its recording was given for."""
         said = None
         if word is not None:
@@ -112,7 +112,7 @@ class LiveTeacher:
             ours = [self._introduced(one) for one in typed] + [self._truths.get(word["example"])]
             said = name if name in ours else next(filter(None, ours), word["name"] or f"word {word['id']}")
         _say("  It does not know." if said is None else f'  {"Right" if said == name else "Wrong"}: it said "{said}".')
-        return Outcome(name, said)
+        return Attempt(name, said)
 
     def _introduced(self, name: str) -> str | None:
         return next((known for known in self._run.names if names.key(known) == names.key(name)), None)

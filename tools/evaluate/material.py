@@ -102,7 +102,7 @@ class Pictures(Material[Sighting]):
         return super()._describe(percept.shrunk(LESSON_SIDE))
 
 
-class Recordings(Material[Sound]):
+class Sounds(Material[Sound]):
     def _decode(self, data: bytes) -> Sound:
         return read_sound(data)
 

@@ -13,7 +13,7 @@ from .splits import Example, Split
 
 
 @dataclass(frozen=True)
-class Answer:
+class GradedAnswer:
     truth: str
     first: str | None  # the best candidate
     known: bool  # False is "I don't know"
@@ -25,7 +25,7 @@ class Answer:
         return self.first if self.known else None
 
 
-def examine(make: Callable[[], Memory[Any]], splits: Iterable[Split]) -> list[list[Answer]]:
+def examine(make: Callable[[], Memory[Any]], splits: Iterable[Split]) -> list[list[GradedAnswer]]:
     """Each split's answers. A split that differs little from the last is reached by forgetting and learning."""
     words: dict[str, int] = {}
     held: dict[Example, int] = {}
@@ -45,7 +45,7 @@ def examine(make: Callable[[], Memory[Any]], splits: Iterable[Split]) -> list[li
         offered = {example.name for example in taught}
         rankings = ((example.name, _ask(memory, example)) for example in asked)
         results.append(
-            [Answer(name, names.get(r.first), r.known, r.confidence, name in offered) for name, r in rankings]
+            [GradedAnswer(name, names.get(r.first), r.known, r.confidence, name in offered) for name, r in rankings]
         )
     return results
 
@@ -62,29 +62,29 @@ def share(outcomes: Iterable[bool | float]) -> float | None:
     return sum(listed) / len(listed) if listed else None
 
 
-def first_right(answers: Iterable[Answer]) -> float:
+def first_right(answers: Iterable[GradedAnswer]) -> float:
     """How often the best candidate is right, whether or not it was given as the answer."""
     return share(answer.first == answer.truth for answer in answers) or 0.0
 
 
-def named_right(answers: Iterable[Answer]) -> float:
+def named_right(answers: Iterable[GradedAnswer]) -> float:
     """How often a taught name is given as the answer. "I don't know" is wrong."""
     return share(answer.said == answer.truth for answer in answers if answer.taught) or 0.0
 
 
-def unknowns_refused(answers: Iterable[Answer]) -> float:
+def unknowns_refused(answers: Iterable[GradedAnswer]) -> float:
     """How often a name that was never taught gets "I don't know"."""
     return share(not answer.known for answer in answers if not answer.taught) or 0.0
 
 
-def right_when_refusing(answers: Sequence[Answer], refused: float = 0.9) -> float:
+def right_when_refusing(answers: Sequence[GradedAnswer], refused: float = 0.9) -> float:
     """How often a taught name is right, under the threshold on confidence that refuses this share of unknowns."""
     unknown = [answer.confidence for answer in answers if not answer.taught]
     threshold = np.quantile(unknown, refused, method="inverted_cdf") if unknown else -np.inf
     return share(bool(a.first == a.truth and a.confidence > threshold) for a in answers if a.taught) or 0.0
 
 
-def calibration_error(answers: Sequence[Answer], bins: int = 10) -> float:
+def calibration_error(answers: Sequence[GradedAnswer], bins: int = 10) -> float:
     """The expected gap between confidence and how often the best candidate is right, over bins of equal width."""
     confidence = np.array([answer.confidence for answer in answers])
     gaps = confidence - [answer.first == answer.truth for answer in answers]

@@ -17,7 +17,7 @@ ENDINGS = {
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Attempt:
     """One question and its answer."""
 
     truth: str
@@ -31,8 +31,8 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Step:
-    outcome: Outcome
+class Iteration:
+    outcome: Attempt
     categories: int  # introduced so far
     precision: Fraction  # over the last 3n questions, but none from before the newest category
 
@@ -42,12 +42,12 @@ class Run:
     """All that happened. The protocol fills in the first five, and the teacher the rest."""
 
     names: list[str] = field(default_factory=list)  # in order of introduction
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Iteration] = field(default_factory=list)
     passes: list[int] = field(default_factory=list)  # how many questions had been asked as each category was learned
     ran_out: dict[str, int] = field(default_factory=dict)  # categories with no picture left: how many were learned then
     ended: str = "stopped"
     seed: int | None = None
-    final: list[Outcome] = field(default_factory=list)  # on pictures that were set aside
+    final: list[Attempt] = field(default_factory=list)  # on pictures that were set aside
     filed: list[tuple[str, int | None]] = field(default_factory=list)  # each lesson's true name and last word
     refused: list[str] = field(default_factory=list)  # each refused picture or recording, and why
     repeated_recordings: int = 0
@@ -57,7 +57,7 @@ class Teacher(Protocol):
     def introduce(self) -> str | None:
         """Give one lesson of a new category and return its name, or None if there are no more."""
 
-    def question(self, name: str) -> Outcome | None:
+    def question(self, name: str) -> Attempt | None:
         """Ask about a thing of this category, and correct a wrong answer. None if there is nothing left to show."""
 
 
@@ -91,7 +91,7 @@ def _recover(teacher: Teacher, run: Run, threshold: Fraction) -> Generator[None,
         if outcome is None:
             run.ran_out.setdefault(name, len(run.passes))
         else:
-            run.steps.append(Step(outcome, count, precision))
+            run.steps.append(Iteration(outcome, count, precision))
             yield
         if turn >= count and precision > threshold:
             return None

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...learner.errors import Refused
 from . import plots
-from .measures import Answer
+from .measures import GradedAnswer
 from .protocol import Run
 
 OURS = ("summary.json", "runs.csv", "questions.csv", "final.csv", "answers.csv", "confusions.csv")
@@ -51,7 +51,7 @@ def write_runs(folder: Path, summary: Mapping[str, Any], runs: Sequence[Run]) ->
         plots.precision(run, summary["threshold"], folder / f"precision-run{number}")
 
 
-def write_answers(folder: Path, summary: Mapping[str, Any], answers: Mapping[str, list[Answer]]) -> None:
+def write_answers(folder: Path, summary: Mapping[str, Any], answers: Mapping[str, list[GradedAnswer]]) -> None:
     _begin(folder, summary, ((one.truth, one.first) for test in answers.values() for one in test if one.taught))
     _table(
         folder / "answers.csv",

@@ -10,8 +10,8 @@ import numpy as np
 from ...learner.learner import Described, Learner
 from ...learner.memory import Memory, Ranking
 from .dataset import Dataset
-from .material import Pictures, Recordings, label
-from .protocol import Outcome, Run
+from .material import Pictures, Sounds, label
+from .protocol import Attempt, Run
 from .splits import grouped, shuffled
 from .voices import Voices
 
@@ -40,7 +40,7 @@ class SimulatedTeacher:
         learner: Learner,
         run: Run,
         seen: tuple[Dataset, Pictures],
-        heard: tuple[Dataset, Recordings] | None,
+        heard: tuple[Dataset, Sounds] | None,
         one_voice: bool = False,
     ) -> None:
         rng, (dataset, pictures) = np.random.default_rng(run.seed), seen
@@ -61,13 +61,13 @@ class SimulatedTeacher:
             self._teach(name, self._show(name), None)
         return name
 
-    def question(self, name: str) -> Outcome | None:
+    def question(self, name: str) -> Attempt | None:
         if not self._decks[name]:
             return None
         first_sight = self._decks[name][0] not in self._shown
         picture = self._show(name)
         ranking = self._rank(picture)
-        outcome = Outcome(name, self._said(ranking), label(picture), first_sight)
+        outcome = Attempt(name, self._said(ranking), label(picture), first_sight)
         if not outcome.right:
             self._teach(name, picture, ranking.answer)
         return outcome
@@ -80,7 +80,7 @@ class SimulatedTeacher:
             for picture in self._aside[name]:
                 ranking = ask(picture)
                 self._note(self._pictures.refusals.get(picture))
-                self._run.final.append(Outcome(name, self._said(ranking), label(picture), True))
+                self._run.final.append(Attempt(name, self._said(ranking), label(picture), True))
                 yield
         entries = self._learner.lexicon.entries
         self._run.filed = [(name, entries[lesson].word) for lesson, name in self._truths.items()]

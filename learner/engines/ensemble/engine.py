@@ -15,7 +15,7 @@ from .metacognition import CLASSIFIERS, Metacognition
 from .spaces import MEASURES, Array, describe, operands, similarities
 
 
-class Options(BaseModel):
+class EnsembleOptions(BaseModel):
     classifier: str | None = None  # always answers, in place of the most successful one
     inner_edges: bool = False
 
@@ -35,7 +35,7 @@ class EnsembleEngine(EdgeEngine):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.options = read_options(Options, setup)
+        self.options = read_options(EnsembleOptions, setup)
         self.metacognition = Metacognition()
         self._instances = Instances()
 

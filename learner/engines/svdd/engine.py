@@ -22,7 +22,7 @@ from .sphere import Array, Radius, boundary_distance, closeness, exact_multiplie
 SHARPNESS = 10  # of the softmax that turns boundary distances into scores; it never changes their order
 
 
-class Options(BaseModel):
+class SvddOptions(BaseModel):
     solver: Literal["genetic", "exact"] = "genetic"
     fitness: float = Field(0.85, ge=-1, le=1)
     iterations: int = Field(300, ge=1, le=10_000)
@@ -39,7 +39,7 @@ class SvddEngine(EdgeEngine):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.options = read_options(Options, setup)
+        self.options = read_options(SvddOptions, setup)
         self._instances = Instances()
         self._populations: dict[int, Population] = {}
         self._rims: dict[int, float] = {}

@@ -4,7 +4,7 @@ import cv2
 import pytest
 
 from showtell.daemon.perception.things import Things
-from showtell.daemon.perception.tracker import Seen
+from showtell.daemon.perception.tracker import TrackedSighting
 from showtell.daemon.perception.views import View
 from showtell.hal.mock import World
 from showtell.learner.vision.segmenter import Segmenter
@@ -23,7 +23,9 @@ class Film:
             picture, self.now = self.world.render(), self.now + 0.25
             if cover:  # by something that is not listed, as a hand is not
                 cv2.rectangle(picture, cover, picture[:9, :9].mean(axis=(0, 1)).tolist(), -1)
-            named = [(Seen(next(self._ids), each, True), None) for each in Segmenter().objects(picture) if listed]
+            named = [
+                (TrackedSighting(next(self._ids), each, True), None) for each in Segmenter().objects(picture) if listed
+            ]
             update = self.things.update(named, View(picture, 1, True, self.now))
             self.moves |= {thing.id: thing.moves for thing in update.visible if thing.reported}
             self.gone += [thing.id for thing in update.gone if thing.reported]

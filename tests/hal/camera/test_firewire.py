@@ -43,13 +43,15 @@ def test_definitions_match_the_real_headers(tmp_path):
     structures = {
         "dc1394camera_id_t": dc1394.CameraId,
         "dc1394camera_list_t": dc1394.CameraList,
-        "dc1394camera_t": dc1394.Camera,
+        "dc1394camera_t": dc1394.CameraHandle,
         "dc1394video_modes_t": dc1394.VideoModes,
         "dc1394framerates_t": dc1394.FrameRates,
         "dc1394color_codings_t": dc1394.ColorCodings,
         "dc1394video_frame_t": dc1394.VideoFrame,
     }
-    ours = {f"sizeof({name})": ctypes.sizeof(each) for name, each in structures.items() if each is not dc1394.Camera}
+    ours = {
+        f"sizeof({name})": ctypes.sizeof(each) for name, each in structures.items() if each is not dc1394.CameraHandle
+    }
     for name, each in structures.items():
         fields = [field for field, _ in each._fields_ if not field.startswith("_")]
         ours |= {f"offsetof({name}, {field})": getattr(each, field).offset for field in fields}

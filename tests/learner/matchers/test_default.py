@@ -12,7 +12,7 @@ from showtell.learner.matchers.default import DefaultMatcher, odds
 from showtell.learner.matchers.default.warp import cheapest
 from showtell.learner.memory import Ranking, Setup
 from showtell.learner.speech.word import isolate_word
-from showtell.tools.evaluate.material import Recordings
+from showtell.tools.evaluate.material import Sounds
 from showtell.tools.folders import SOUNDS, by_name
 from support.accuracy import assert_right
 from support.voices import joined, said
@@ -111,5 +111,5 @@ def test_the_mocks_voices_are_understood_across_speakers(learner):
 
 
 def test_coughs_knocks_and_alarms_are_no_words(data, setup):
-    sounds = Recordings(by_name(data / "not_words", SOUNDS), DefaultMatcher(setup))
+    sounds = Sounds(by_name(data / "not_words", SOUNDS), DefaultMatcher(setup))
     assert_right([sounds.features(path) is None for paths in sounds.files.values() for path in paths[::2]], usual=0.98)

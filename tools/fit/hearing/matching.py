@@ -18,7 +18,7 @@ UNKNOWN = 0.25  # the share of questions that are about a word never taught
 LOSS = 0.002  # of right answers, that the fast stage may cost
 
 
-class Question(NamedTuple):
+class SpokenQuestion(NamedTuple):
     fast: Array  # the evidence for each word, with the right one first
     both: Array
 
@@ -50,7 +50,7 @@ def _mismatch(corpus: Corpus) -> list[float]:
     return minimize(cost, [0.3, 4], method="Nelder-Mead", bounds=[(0, 2), (0, 20)]).x.tolist()
 
 
-def _questions(corpus: Corpus) -> list[Question]:
+def _questions(corpus: Corpus) -> list[SpokenQuestion]:
     """Each word is taught by one clean recording, and asked by the other speakers."""
     lessons = {take.name: take for take in corpus.held_out if "spoiled" not in take.group}
     recordings, rng, questions = Recordings(), np.random.default_rng(0), []
@@ -62,11 +62,11 @@ def _questions(corpus: Corpus) -> list[Question]:
             fast, both = (recordings.weigh(features)[1] for features in (take.said.fast, take.said.both))
             for size in SIZES:
                 known = [right, *rng.permutation(np.delete(np.arange(len(lessons)), right))[:size]]
-                questions.append(Question(fast[known], both[known]))
+                questions.append(SpokenQuestion(fast[known], both[known]))
     return questions
 
 
-def _know(questions: list[Question]) -> list[float]:
+def _know(questions: list[SpokenQuestion]) -> list[float]:
     """The line with the fewest mistakes, if each question is asked with its word taught and with it untaught."""
     right, rival = np.transpose([(question.both[0], question.both[1:].max()) for question in questions])
     sizes = np.log([len(question.both) - 1 for question in questions])
@@ -78,7 +78,7 @@ def _know(questions: list[Question]) -> list[float]:
     return list(min(product(np.arange(0, 2, 0.1), np.arange(0, 1, 0.02)), key=mistakes))
 
 
-def _fast_stage(questions: list[Question]) -> list[float]:
+def _fast_stage(questions: list[SpokenQuestion]) -> list[float]:
     """The lead and the evidence that settle most questions, and lose hardly a right answer or refusal."""
     rows = []
     for question, untaught in product(questions, (0, 1)):

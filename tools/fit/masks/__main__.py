@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from ....learner.encoders.models import Models
 from .export import export
-from .network import Decoder, Head
+from .network import Head, MaskDecoder
 from .samples import scale_of, write_samples
 from .stock import Stock
 from .training import train
@@ -31,7 +31,7 @@ def main(data: Path, work: Path) -> None:
         for seed, path in tqdm(missing, "samples"):
             write_samples(path, seed, stock, models, scale)
     scale = np.load(work / "scale.npy")
-    head, decoder = Head(scale.shape[1]), Decoder()
+    head, decoder = Head(scale.shape[1]), MaskDecoder()
     files = [dict(np.load(path)) for path in paths]
     train(head, decoder, files, STEPS, lambda: torch.save([head.state_dict(), decoder.state_dict()], work / "head.pt"))
     export(head, decoder, scale)

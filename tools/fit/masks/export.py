@@ -11,7 +11,7 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from ....learner.vision.head import DECODER, FINE, HEAD
-from .network import Decoder, Head
+from .network import Head, MaskDecoder
 
 
 class _Standardising(nn.Module):
@@ -26,7 +26,7 @@ class _Standardising(nn.Module):
         return odds.sigmoid(), *rest
 
 
-def export(head: Head, decoder: Decoder, scale: np.ndarray) -> None:
+def export(head: Head, decoder: MaskDecoder, scale: np.ndarray) -> None:
     whole = _Standardising(head, scale)
     given = {"features": torch.zeros(1, 6, 8, scale.shape[1]), "picture": torch.zeros(1, 6 * FINE, 8 * FINE, 3)}
     with torch.no_grad():

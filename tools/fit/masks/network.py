@@ -32,7 +32,7 @@ def _doubled(x: Tensor) -> Tensor:
     return F.interpolate(x, scale_factor=2.0, mode="nearest")
 
 
-class Block(nn.Module):
+class ConvBlock(nn.Module):
     """A convolution for what is near, and perhaps attention for what is far."""
 
     def __init__(self, attends: bool) -> None:
@@ -57,7 +57,7 @@ class Head(nn.Module):
         super().__init__()
         self.entry = Conv(features, WIDTH, 1, gain=1)
         self.stem = nn.ModuleList([Conv(3, 32, stride=2), Conv(32, 48, stride=2), Conv(48, WIDTH, stride=2, gain=0.5)])
-        self.blocks = nn.Sequential(*(Block(attends) for attends in (False, True, False, True, False)))
+        self.blocks = nn.Sequential(*(ConvBlock(attends) for attends in (False, True, False, True, False)))
         self.speak = nn.Sequential(Conv(WIDTH, WIDTH, 1), nn.ReLU(), Conv(WIDTH, 3 + 4 + KERNEL + 1, 1, gain=0.3))
         self.rise = nn.ModuleList([Conv(WIDTH, 4 * 48, 1, gain=1), Conv(48, 48), Conv(48, 32, 1), Conv(32, 32)])
         self.draw = Conv(32, KERNEL, 1, gain=0.7)
@@ -81,7 +81,7 @@ class Head(nn.Module):
         return said[..., :3], boxes, said[..., 7:], cells.float()
 
 
-class Decoder(nn.Module):
+class MaskDecoder(nn.Module):
     """Draws the masks of some kernels. A mask keeps to its box, and to the patches that predict the same box."""
 
     def __init__(self) -> None:

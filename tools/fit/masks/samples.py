@@ -12,7 +12,7 @@ from ....learner.percepts import Picture
 from ....learner.vision.head import FINE
 from ...bench.labelled import IGNORED
 from .scenes import Studio
-from .stock import Scene, Stock
+from .stock import LabelledScene, Stock
 
 SHOTS = {"whole": (24, 32, 1), "close": (16, 16, 3)}  # rows and columns of patches, and shots of each scene
 SCENES = 150  # in a file
@@ -48,7 +48,7 @@ def write_samples(path: Path, seed: int, stock: Stock, models: Models, scale: np
     path.with_name("unfinished-" + path.name).rename(path)
 
 
-def shot(rng: Generator, scene: Scene, kind: str) -> Scene:
+def shot(rng: Generator, scene: LabelledScene, kind: str) -> LabelledScene:
     rows, columns, _ = SHOTS[kind]
     whole, things = np.array(scene.labels.shape[::-1]), scene.things(400)
     if kind == "whole" or not things or rng.random() < 0.08:
@@ -66,7 +66,7 @@ def shot(rng: Generator, scene: Scene, kind: str) -> Scene:
     turn[:, 2] = np.divide(size, 2) - turn[:, :2] @ centre
     picture = cv2.warpAffine(scene.picture, turn, size, borderMode=cv2.BORDER_REPLICATE)
     labels = cv2.warpAffine(scene.labels, turn, size, flags=cv2.INTER_NEAREST, borderValue=(IGNORED,))
-    return Scene(filmed(rng, cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)), labels)
+    return LabelledScene(filmed(rng, cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)), labels)
 
 
 def filmed(rng: Generator, picture: Picture) -> Picture:

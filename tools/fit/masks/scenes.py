@@ -7,7 +7,7 @@ from numpy.random import Generator
 from ....hal.mock.sprites import lay, overlap, scaled, trimmed, turned
 from ....learner.percepts import Picture
 from ...bench.labelled import TABLE
-from .stock import CLUTTER, PERSON, Scene, Stock
+from .stock import CLUTTER, PERSON, LabelledScene, Stock
 from .surfaces import HEIGHT, WIDTH, room
 from .things import Workshop, colour, pick, scrap
 
@@ -19,7 +19,7 @@ class Studio:
         self._stock, self._rng = stock, rng
         self._workshop = Workshop(rng, stock.cut_outs, stock.photos)
 
-    def scene(self) -> Scene:
+    def scene(self) -> LabelledScene:
         rng, stock = self._rng, self._stock
         real = rng.choice(4, p=[0.14, 0.05, 0.01, 0.8])
         if real < 3:
@@ -46,14 +46,14 @@ class Studio:
                 _put(scene, shown, place, int(scene.labels.max(initial=TABLE, where=scene.labels < PERSON)) + 1)
         return scene
 
-    def _background(self) -> Scene:
+    def _background(self) -> LabelledScene:
         rng, stock, kind = self._rng, self._stock, self._rng.random()
         if kind < 0.24:
             scenes = stock.tables if kind < 0.14 else stock.rooms
             real = scenes[rng.integers(len(scenes))]
             labels = cv2.resize(real.labels, (WIDTH, HEIGHT), interpolation=cv2.INTER_NEAREST_EXACT)
-            return Scene(cv2.resize(real.picture, (WIDTH, HEIGHT)), labels)
-        scene = Scene(room(rng, stock.photos), np.full((HEIGHT, WIDTH), TABLE, np.uint8))
+            return LabelledScene(cv2.resize(real.picture, (WIDTH, HEIGHT)), labels)
+        scene = LabelledScene(room(rng, stock.photos), np.full((HEIGHT, WIDTH), TABLE, np.uint8))
         if kind < 0.46:  # the room beyond the desk
             horizon = int(rng.choice([HEIGHT, int(rng.integers(80, 300))]))
             beyond = cv2.resize(scrap(rng, pick(rng, stock.photos), 0.4, 1), (WIDTH, HEIGHT))
@@ -104,7 +104,7 @@ class Studio:
         sprite = cv2.multiply(sprite[:, :: rng.choice([1, -1])][..., channels], (*[rng.uniform(0.65, 1.1)] * 3, 1))
         return trimmed(turned(sprite, 0 if upright else rng.uniform(0, 360)))
 
-    def _hold(self, scene: Scene, sprite: Picture, place: np.ndarray) -> None:
+    def _hold(self, scene: LabelledScene, sprite: Picture, place: np.ndarray) -> None:
         angle = self._rng.normal(0, 60)
         back, front = (turned(part, angle) for part in self._workshop.hand(float(np.sqrt(sprite.size / 4))))
         for layer, label in ((back, CLUTTER - 1), (sprite, PERSON - 1), (front, CLUTTER - 1)):
@@ -115,7 +115,7 @@ def _is_thing(labels: Picture) -> np.ndarray:
     return (labels > TABLE) & (labels < CLUTTER)
 
 
-def _put(scene: Scene, sprite: Picture, place: np.ndarray, label: int) -> None:
+def _put(scene: LabelledScene, sprite: Picture, place: np.ndarray, label: int) -> None:
     there, part = overlap(scene.labels, sprite, tuple(place))
     lay(scene.picture, sprite, tuple(place))
     scene.labels[there][sprite[part][..., 3] > 127] = label

@@ -21,7 +21,7 @@ KINDS = ("person", "man", "woman", "child", "hand", "animal", "dog", "vehicle", 
 HUMAN_KINDS = 5
 
 
-class Scene(NamedTuple):
+class LabelledScene(NamedTuple):
     picture: Picture
     labels: Picture  # IGNORED, TABLE, a thing's or a person's number, or CLUTTER
 
@@ -36,7 +36,7 @@ class Scene(NamedTuple):
 class Stock:
     def __init__(self, data: Path) -> None:
         self.tables = [_table(*pair) for pair in labelled_scenes(data, "osd")[0]]
-        self.portraits = [Scene(*pair) for pair in labelled_scenes(data, "eth80", every=2)[0]]
+        self.portraits = [LabelledScene(*pair) for pair in labelled_scenes(data, "eth80", every=2)[0]]
         self.rooms = _with_people([_room(path) for path in sorted((data / "photos/coco").glob("*.jpg"))])
         self.photos = [_read(path) for path in files_in(data / "photos/imagenet", PICTURES)]
         self.packets = [scene.sprite(thing) for scene in self.tables for thing in scene.things(2000)]
@@ -63,18 +63,18 @@ def _is_whole(sprite: Picture) -> bool:
     return bool((sprite[..., 3] > 127).mean() > 0.5 and max(sprite.shape) < 400)
 
 
-def _table(picture: Picture, labels: Picture) -> Scene:
+def _table(picture: Picture, labels: Picture) -> LabelledScene:
     """Only what lies along a thing's edge stays ignored: the floor and the wall are no things either."""
     near = cv2.dilate((labels > TABLE).view(np.uint8), np.ones((11, 11), np.uint8)) > 0
-    return Scene(picture, np.where((labels == IGNORED) & ~near, TABLE, labels).astype(np.uint8))
+    return LabelledScene(picture, np.where((labels == IGNORED) & ~near, TABLE, labels).astype(np.uint8))
 
 
-def _room(path: Path) -> Scene:
+def _room(path: Path) -> LabelledScene:
     labels = _read(path.with_suffix(".png"), cv2.IMREAD_GRAYSCALE)
-    return Scene(_read(path), np.where(labels == TABLE, CLUTTER, labels).astype(np.uint8))
+    return LabelledScene(_read(path), np.where(labels == TABLE, CLUTTER, labels).astype(np.uint8))
 
 
-def _with_people(rooms: list[Scene]) -> list[Scene]:
+def _with_people(rooms: list[LabelledScene]) -> list[LabelledScene]:
     """The masks do not say what they are of, so SigLIP labels the people."""
     import torch
     from transformers import AutoModel, AutoTokenizer

@@ -12,7 +12,7 @@ from torch.nn import functional as F
 from tqdm import trange
 
 from ...bench.labelled import IGNORED, TABLE
-from .network import CELLS, Decoder, Head, box_overlap
+from .network import CELLS, Head, MaskDecoder, box_overlap
 from .samples import FINE, STEPS
 from .stock import CLUTTER, PERSON
 
@@ -43,7 +43,7 @@ def targets(rng: Generator, labels: np.ndarray, masks: int) -> list[np.ndarray]:
     return [owner, boxes[owner], counted.astype(np.float32), weight.astype(np.float32), chosen]
 
 
-def loss(rng: Generator, head: Head, decoder: Decoder, batch: Sequence[np.ndarray], masks: int) -> Tensor:
+def loss(rng: Generator, head: Head, decoder: MaskDecoder, batch: Sequence[np.ndarray], masks: int) -> Tensor:
     """Its terms, and last the mean overlap of the masks."""
     features, picture, labels = map(torch.from_numpy, batch)
     wanted = zip(*(targets(rng, each, masks) for each in batch[2]), strict=True)
@@ -82,7 +82,7 @@ def loss(rng: Generator, head: Head, decoder: Decoder, batch: Sequence[np.ndarra
 
 
 def train(
-    head: Head, decoder: Decoder, files: Sequence[Mapping[str, np.ndarray]], steps: int, keep: Callable[[], None]
+    head: Head, decoder: MaskDecoder, files: Sequence[Mapping[str, np.ndarray]], steps: int, keep: Callable[[], None]
 ) -> None:
     """`keep` is called now and then, to store the weights."""
     rng, weights = np.random.default_rng(0), list(nn.ModuleList([head, decoder]).parameters())

@@ -24,7 +24,7 @@ from ...evaluate.material import angle_of, source_of
 from ...folders import PICTURES, by_name, files_in
 from ...turning import turn
 from ..masks.samples import filmed
-from ..masks.stock import Scene
+from ..masks.stock import LabelledScene
 from ..masks.surfaces import HEIGHT, WIDTH, room
 from ..masks.things import Workshop
 
@@ -33,7 +33,7 @@ FILMED = 12  # one thing in so many is
 PACKETS, COLOURFUL, CLUTTER = 36, 20, 60  # made-up packets; recoloured things; photographs of rooms
 
 
-class Shown(NamedTuple):
+class TuningPicture(NamedTuple):
     group: str  # the set that it comes from
     kind: str
     thing: str
@@ -49,7 +49,7 @@ class Seen(NamedTuple):
     colours: Array
 
     @classmethod
-    def of(cls, shown: Shown, models: Models, probe: Mapping[str, Array]) -> Seen:
+    def of(cls, shown: TuningPicture, models: Models, probe: Mapping[str, Array]) -> Seen:
         crop = Crop.of(shown.sighting)
         return cls(*shown[:3], list(stages(models, crop, probe)), in_context(models, shown.sighting), colours(crop))
 
@@ -63,49 +63,53 @@ def turned_portrait(path: Path) -> Sighting:
     return Segmenter().portrait(turn(_read(path), angle_of(path)))
 
 
-def all_shown(data: Path) -> Iterator[Shown]:
+def all_shown(data: Path) -> Iterator[TuningPicture]:
     rng, plain = np.random.default_rng(0), Segmenter()
     photos = [_read(path) for path in files_in(data / "photos/imagenet", PICTURES)]
     everyday = tuning(data, "everyday150")
     sprites = [cut_out(_read(path)) for _, path in everyday]
     for index, (kind, path) in enumerate(everyday):
-        yield Shown("everyday", kind, thing := f"{kind} {path.stem}", sighting := turned_portrait(path))
+        yield TuningPicture("everyday", kind, thing := f"{kind} {path.stem}", sighting := turned_portrait(path))
         if index % FILMED == 0:
-            yield from (Shown("filmed", kind, thing, _filmed(rng, sprites[index], photos)) for _ in range(SHOTS))
+            yield from (
+                TuningPicture("filmed", kind, thing, _filmed(rng, sprites[index], photos)) for _ in range(SHOTS)
+            )
         if index % 17 == 0:
-            yield Shown(
+            yield TuningPicture(
                 "silhouettes", kind, thing, Sighting(np.dstack([sighting.mask * np.uint8(255)] * 3), sighting.mask)
             )
     workshop = Workshop(rng, sprites, photos)
     for number in range(PACKETS):
         sprite = (workshop.box(0.5), workshop.tin(0.5), workshop.pouch())[number % 3]
-        yield from (Shown("packets", f"{number % 3}", f"{number}", _filmed(rng, sprite, photos)) for _ in range(SHOTS))
+        yield from (
+            TuningPicture("packets", f"{number % 3}", f"{number}", _filmed(rng, sprite, photos)) for _ in range(SHOTS)
+        )
     yield from recoloured(everyday)
     for name in DRAWINGS:
         for variant in range(VARIANTS):
             frame = on_table(draw(name, variant), variant, size=112)
-            yield Shown("drawings", name, f"{name} {variant}", plain.portrait(frame))
+            yield TuningPicture("drawings", name, f"{name} {variant}", plain.portrait(frame))
     for kind, path in tuning(data, "eth80"):
         mask = _read(data / "masks/eth80" / kind / f"{path.stem}.png")[..., 0] > 127
         sprite = np.dstack([_read(path), mask * np.uint8(255)])
-        yield Shown("eth80", kind, source_of(path), _filmed(rng, trimmed(sprite), photos, flat=False))
+        yield TuningPicture("eth80", kind, source_of(path), _filmed(rng, trimmed(sprite), photos, flat=False))
     for kind, path in tuning(data, "coil17")[::2]:
         cut = plain.portrait(_read(path))
         sprite = np.dstack([cut.picture, cut.mask * np.uint8(255)])
-        yield Shown("coil", kind, kind, _filmed(rng, trimmed(sprite), photos, flat=False))
+        yield TuningPicture("coil", kind, kind, _filmed(rng, trimmed(sprite), photos, flat=False))
     for number, path in enumerate(sorted((data / "photos/coco").glob("*.jpg"))[:CLUTTER]):
-        yield from (Shown("clutter", f"{number}", f"{number}", each) for each in _clutter(rng, path))
+        yield from (TuningPicture("clutter", f"{number}", f"{number}", each) for each in _clutter(rng, path))
     for kind, path in tuning(data, "fruit"):
-        yield Shown("fruit", kind, path.stem, Sighting.whole(_read(path)))
-    yield from (Shown("photos", f"{i}", f"{i}", Sighting.whole(photo)) for i, photo in enumerate(photos[::3]))
+        yield TuningPicture("fruit", kind, path.stem, Sighting.whole(_read(path)))
+    yield from (TuningPicture("photos", f"{i}", f"{i}", Sighting.whole(photo)) for i, photo in enumerate(photos[::3]))
 
 
-def recoloured(everyday: list[tuple[str, Path]]) -> Iterator[Shown]:
+def recoloured(everyday: list[tuple[str, Path]]) -> Iterator[TuningPicture]:
     """Things that differ only in colour, in two lights."""
     for number, (kind, path) in enumerate(sorted(everyday, key=lambda each: -saturation(_read(each[1])))[:COLOURFUL]):
         for hue, light in itertools.product((0, 90, 200), (1, 0.6)):
             frame = on_table(hue_turned(_read(path), hue), number + hue + int(light), light=light)
-            yield Shown("recoloured", kind, f"{number} {hue}", Segmenter().portrait(frame))
+            yield TuningPicture("recoloured", kind, f"{number} {hue}", Segmenter().portrait(frame))
 
 
 def _read(path: Path) -> Picture:
@@ -115,7 +119,7 @@ def _read(path: Path) -> Picture:
 def _clutter(rng: Generator, path: Path) -> Iterator[Sighting]:
     """One of a room's things, and a scrap of it that is no thing."""
     picture, labels = _read(path), _read(path.with_suffix(".png"))[..., 0]
-    if things := Scene(picture, labels).things(600):
+    if things := LabelledScene(picture, labels).things(600):
         yield Sighting.cut(picture, labels == rng.choice(things))
     points = rng.uniform(0.2, 0.8, 2) * picture.shape[1::-1] + rng.normal(0, rng.uniform(15, 60, 2), (8, 2))
     scrap = cv2.fillConvexPoly(np.zeros_like(labels), cv2.convexHull(points.astype(np.int32)), (1,))
