@@ -1,11 +1,10 @@
 """A word's phonemes, as pocketsphinx's US English model hears them, and the MFCCs under each."""
 
-import os
 import threading
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -36,7 +35,7 @@ def spell(sound: Sound) -> str:
 def transcribe(sound: Sound) -> list[Phoneme]:
     """All that was heard, in order, with silences and fillers. It is never empty."""
     # pocketsphinx gives MFCCs only as a file. A link sends that file to memory, so that no voice reaches the disk.
-    with TemporaryDirectory() as folder, os.fdopen(os.memfd_create("cepstra"), "rb") as log:
+    with TemporaryDirectory() as folder, TemporaryFile(dir="/dev/shm") as log:
         Path(folder, "000000000.mfc").symlink_to(f"/proc/self/fd/{log.fileno()}")
         spans = _decode(_decoder(mfclogdir=folder, **CAREFUL), sound)
         cepstra = np.frombuffer(log.read(), ">f4", offset=4).reshape(-1, CEPSTRA).astype(np.float32)
