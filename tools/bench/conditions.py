@@ -1,11 +1,13 @@
-"""Showing a photographed thing otherwise: on a table under a camera, or in another colour."""
+"""The same thing otherwise: a photograph on a table under a camera or in another colour, a word in a higher voice."""
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from ...hal.mock import World
 from ...hal.mock.sprites import Colour
-from ...learner.percepts import Picture
+from ...learner.media import resample
+from ...learner.percepts import RATE, Picture, Sound
 
 TABLE: Colour = (214, 226, 232)
 
@@ -26,3 +28,8 @@ def hue_turned(photo: Picture, degrees: int) -> Picture:
 
 def saturation(photo: Picture) -> float:
     return float(np.ptp(photo[photo.min(axis=2) < 240], axis=1).mean())
+
+
+def faster(signal: NDArray[np.floating], factor: float) -> Sound:
+    """Played faster, so that it is higher too, as from a smaller speaker."""
+    return resample(signal.astype(np.float32), round(RATE * factor / 100) * 100)

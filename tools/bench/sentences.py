@@ -9,8 +9,8 @@ from ...learner.media import read_sound
 from ...learner.percepts import RATE, Sound
 from ...learner.speech.endpoint import NearVoice
 from ..evaluate.measures import filed_right
-from ..fit.words.signals import faster
 from ..folders import SOUNDS, by_name
+from .conditions import faster
 from .report import Report, Trial, percent
 from .speaking import VOICES, Student, chunks, joined, say, trimmed
 from .words import word_files

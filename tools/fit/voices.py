@@ -6,7 +6,7 @@ import soundfile
 from ...hal.mock import DRAWINGS
 from ...hal.mock.voices import FOLDER, recording_path
 from ...learner.percepts import RATE
-from .words.signals import faster
+from ..bench.conditions import faster
 from .words.voices import phonemes, piper
 
 SPEAKERS = (("ljspeech", 1.0), ("cori", 1.0), ("ljspeech", 0.84), ("cori", 0.86))  # a slower replay is a deeper voice

@@ -7,7 +7,8 @@ from numpy.random import Generator
 from scipy.signal import istft, stft
 
 from ....learner.percepts import RATE
-from .signals import Signal, between, buzz, clock, coloured, faster, laid, levelled, resonant, struck, wander
+from ...bench.conditions import faster
+from .signals import Signal, between, buzz, clock, coloured, laid, levelled, resonant, struck, wander
 
 
 def blow(rng: Generator) -> Signal:

@@ -7,8 +7,9 @@ from numpy.random import Generator
 from scipy.signal import fftconvolve
 
 from ....learner.percepts import RATE, Sound
+from ...bench.conditions import faster
 from .noises import background
-from .signals import Signal, between, clock, coloured, faster, filtered, levelled
+from .signals import Signal, between, clock, coloured, filtered, levelled
 
 
 def recorded(rng: Generator, sound: Signal, speech: Sequence[Signal], harshness: float = 1.0) -> Sound:

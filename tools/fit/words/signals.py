@@ -7,7 +7,6 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy import fft
 
-from ....learner.media import resample
 from ....learner.percepts import RATE
 
 Signal = NDArray[np.floating]
@@ -59,11 +58,6 @@ def buzz(pitch: Signal, fall: float) -> Signal:
 
 def struck(time: Signal, attack: float, decay: float) -> Signal:
     return np.minimum(time / attack, 1) * np.exp(-np.maximum(time - attack, 0) / decay)
-
-
-def faster(signal: Signal, factor: float) -> Signal:
-    """Played faster, so that it is higher too, as from a smaller speaker."""
-    return resample(signal.astype(np.float32), round(RATE * factor / 100) * 100)
 
 
 def laid(parts: list[Signal], starts: list[int], length: int) -> Signal:
