@@ -1,7 +1,8 @@
 """Which pixels are things, and which are table, lit or shaded.
 
 A pixel that no change of light could make of the table is a thing. One that is only darker or lighter may be a shadow
-or a grey thing, and its edges decide: a thing's are sharp and a shadow's are soft.
+or a grey thing, and its edges decide: a thing's are sharp and a shadow's are soft. On a recorded table, so does
+the pattern, which a thing hides.
 """
 
 import cv2
@@ -13,6 +14,8 @@ from .shapes import grown, rim_of, shrunk, square
 
 DARKEST_SHADE, BRIGHTEST_GLARE = -0.6, 0.35  # as shares of the table's own brightness
 SHARP = 0.62  # the share of an edge's rise over 7 pixels that a sharp one makes within 3
+FAINTEST_SHADOW = -0.15  # the pattern also shows through a glass, which darkens it less
+SAME_PATTERN = 0.8  # a correlation
 _TABLE, _THING = 1, 2
 
 
@@ -46,7 +49,21 @@ def foreground(picture: Picture, backdrop: Backdrop, recorded: bool = False) -> 
     beyond = grown(_from_outside(differs & ~certain & ~(sharp & (rise > faint))), 5) & ~certain
     differs &= ~beyond
     seeds = certain | (differs & sharp & _stands_out(cv2.convertScaleAbs(cv2.max(contrast, tint)), faint))
-    return _flooded(picture, seeds, ~differs)
+    found = _flooded(picture, seeds, ~differs)
+    darker = found & ~coloured & (shade < FAINTEST_SHADOW)
+    return _without_shadows(found, darker, picture, backdrop.picture) if recorded and darker.any() else found
+
+
+def _without_shadows(found: Mask, darker: Mask, picture: Picture, bare: Picture) -> Mask:
+    """However sharp a shadow is, the table's pattern shows in it."""
+    now, before = (cv2.cvtColor(each, cv2.COLOR_BGR2GRAY).astype(np.float32) for each in (picture, bare))
+    now, before = (each - cv2.blur(each, (3, 3)) for each in (now, before))
+    both, own, tables = (cv2.blur(each, (7, 7)) for each in (now * before, now * now, before * before))
+    patterned = darker & (tables > 2) & (both > SAME_PATTERN * np.sqrt(np.abs(own * tables)))
+    if not (shadow := grown(shrunk(patterned, 3), 15) & darker).any():
+        return found
+    rest = found & ~shadow
+    return rest & (grown(shrunk(rest, 3), 3) | ~grown(shadow, 5))  # nor is its rim left behind
 
 
 def _stands_out(contrast: Array, faint: float) -> Mask:

@@ -12,7 +12,7 @@ from .proposals import Proposal, leaders, propose
 from .segmenter import against_backdrop
 from .shapes import grown, rim_of
 
-PATCHES = 144  # that the picture is divided into
+PATCHES, HELD_PATCHES = 144, 560  # that the picture is divided into
 WHITE = 250  # a rim that is brighter belongs to a picture that has been cut out already
 FILLS = 0.55  # a subject whose box is this share of the picture has little about it to mislead, and is often a heap
 AT_EDGE = 0.3  # what a thing counts for if the picture cuts it off
@@ -32,6 +32,8 @@ def portrait(models: Models, picture: Picture) -> Sighting:
     held = any(each.is_person for each in proposals)
     if plain.backdrop.is_clean and np.median(rim_of(picture)) > WHITE and not held:
         return against_backdrop(picture, plain)
+    if held:  # at first sight, the fingers run into what they hold
+        proposals = propose(prediction := Prediction.of(models, picture, Window.whole(picture, HELD_PATCHES)))
     subject = _subject(proposals, picture, held)
     if subject and not _is_in_heap(prediction, subject) and (sighting := outlining.sighting(models, picture, subject)):
         return sighting
@@ -52,7 +54,7 @@ def _subject(proposals: list[Proposal], picture: Picture, held: bool) -> Proposa
         return None
     subject = things[int(weights.argmax())]
     fills = np.prod((subject.box[2:] - subject.box[:2]) / size) > (FILLS / 2 if rim_of(masks[subject]).any() else FILLS)
-    return subject if subject.objectness > SUBJECT and (held or not fills) else None
+    return subject if held or (subject.objectness > SUBJECT and not fills) else None
 
 
 def _is_in_heap(prediction: Prediction, subject: Proposal) -> bool:

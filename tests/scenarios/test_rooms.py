@@ -5,6 +5,7 @@ import numpy as np
 
 from showtell.learner import media
 from showtell.tools.bench.frames import Room
+from support import ROOT
 from support.accuracy import assert_right
 from support.daemons import refused, showtell
 from support.rooms import desk
@@ -38,6 +39,14 @@ def test_three_things_taught_on_one_desk_are_found_on_another(daemon, robot):
     named = sorted(thing["answer"]["name"] if thing["answer"] else "?" for thing in robot.look(other)["objects"])
     assert named == ["?", "?", "car", "cup", "horse"]
     assert robot.find("cup", image=media.jpeg(desk(2, star=(300, 200), ball=(100, 300))[0]))["matches"] == []
+
+
+def test_lessons_of_the_first_release_are_found_on_a_patterned_desk(robot):
+    robot.import_(ROOT / "tests/fixtures/export-1.zip")
+    frame, masks = desk(0, size=110, angle=70, star=(330, 110), horse=(120, 330), cup=(420, 320))
+    for name in ("cup", "star"):
+        (match,) = robot.find(name, image=media.jpeg(frame))["matches"]
+        assert masks[name][match["centre"][1], match["centre"][0]]
 
 
 def test_a_box_is_in_the_pixels_of_a_large_file_and_a_bad_one_is_refused(robot):
