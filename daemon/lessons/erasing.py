@@ -25,6 +25,9 @@ def erase(database: sqlite3.Connection, erasure: Erasure, live: bool) -> None:
     records.delete_lessons(database, erasure.lessons)
     for lesson in erasure.typed:
         records.erase_typed_name(database, lesson)
+    for lesson, guess in records.read_guesses(database).items():
+        if guess in hidden:
+            records.write_guess(database, lesson, "")
     taken = {names.key(name) for row in words.values() for name in row.names}
     given: set[str] = set()
     for word, row in words.items():

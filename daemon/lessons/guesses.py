@@ -3,8 +3,6 @@
 import sqlite3
 from contextlib import suppress
 
-import numpy as np
-
 from ...learner.errors import Refused
 from ...learner.learner import Learner
 from ...learner.matchers.default import DefaultMatcher
@@ -13,8 +11,6 @@ from ...learner.sentences.utterance import Utterance
 from . import records
 from .store import Store
 
-VERSION = "spelling 1"
-
 
 class Guesses:
     def __init__(self, store: Store, learner: Learner) -> None:
@@ -22,12 +18,9 @@ class Guesses:
         self.wanted = isinstance(learner.matcher, DefaultMatcher)  # the others need no Whisper, and shall not load it
         self.known: dict[int, str] = {}  # by lesson
 
-    def read(self, database: sqlite3.Connection) -> dict[int, str]:
-        return {i: text.tobytes().decode() for i, text in records.read_features(database, VERSION).items()}
-
     def write(self, database: sqlite3.Connection, lesson: int, spelling: str) -> None:
         self.known[lesson] = spelling = spelling[:MAX_NAME]
-        records.write_features(database, lesson, VERSION, np.frombuffer(spelling.encode(), np.uint8))
+        records.write_guess(database, lesson, spelling)
 
     def make(self, lesson: int) -> None:
         """For a lesson that was imported, or stored without one. It is not tried twice."""

@@ -1,10 +1,10 @@
 """Who owns what. This is the one place that decides what a purge erases.
 
-- A lesson owns its picture, mask, recording and features, the name that was typed with it, and what it ruled out. It is
-  known by its key, so it is one lesson under every id that it has had.
+- A lesson owns its picture, mask, recording and features, the name that was typed with it or guessed for it, and what
+  it ruled out. It is known by its key, so it is one lesson under every id that it has had.
 - A word owns its names, its counter-examples, and the lessons that were last under it, forgotten or not. A word that is
   merged into another hands all that on. What was undone does not count: see `history.forgotten_from`.
-- A name means the words that have it, or had it when they went. A former name is only text, wherever it lingers.
+- A name means the words that have it, or had it when they went. A former or guessed name is only text.
 - A step of history owns nothing. It keeps forgotten lessons on the disk, and quotes names, in its summary too.
 
 Where the database and its snapshots disagree, the newest to know a lesson or a word is right.
@@ -26,6 +26,7 @@ def spelled(database: sqlite3.Connection) -> set[str]:
     """Every name in one copy, but for those typed with its lessons. A purge both finds and erases names by this."""
     found = {name for word in records.read_words(database).values() for name in word.names}
     found.update(name for former in records.read_former_words(database).values() for name in former.names)
+    found.update(filter(None, records.read_guesses(database).values()))
     for step in history.every_step(database):
         found.update(step.quoted(), *(called for pair in step.change.names.values() for called in pair))
     return found

@@ -21,6 +21,7 @@ from . import history
 from .schema import Damaged
 
 _COLUMNS = "key, taught_at, name, x, y, scale, recording, mask, picture"
+_GUESS = "spelling 1"  # the version under which guesses lie among the features
 
 
 class Lesson(NamedTuple):
@@ -192,6 +193,15 @@ def write_features(database: sqlite3.Connection, lesson: int, version: str, feat
     older = version.rpartition(" ")[0] + " "  # the same engine or matcher, at any version
     database.execute("DELETE FROM features WHERE lesson = ? AND instr(version, ?) = 1", (lesson, older))
     database.execute("INSERT INTO features VALUES (?, ?, ?, ?, ?)", (lesson, version, layout, crc, data))
+
+
+def read_guesses(database: sqlite3.Connection) -> dict[int, str]:
+    """How each lesson's recording would be spelt. An empty guess, unlike a missing one, is not made again."""
+    return {lesson: text.tobytes().decode() for lesson, text in read_features(database, _GUESS).items()}
+
+
+def write_guess(database: sqlite3.Connection, lesson: int, spelling: str) -> None:
+    write_features(database, lesson, _GUESS, np.frombuffer(spelling.encode(), np.uint8))
 
 
 @lru_cache(maxsize=1024)

@@ -56,7 +56,7 @@ class Vocabulary:
         with self.store.reading() as database:
             entries, self.rows = records.read_entries(database), records.read_words(database)
             self.learner.rejections = records.read_rejections(database)
-            self.guesses.known, self._late_cuts = self.guesses.read(database), records.read_late_cuts(database)
+            self.guesses.known, self._late_cuts = records.read_guesses(database), records.read_late_cuts(database)
         records.check_words(entries, self.rows)
         described: dict[int, Described] = {}
         yield from self.features.fill(list(entries), described)
@@ -72,7 +72,7 @@ class Vocabulary:
         with self.store.reading() as database:
             entries, rows = records.read_entries(database), records.read_words(database)
             rejections = records.read_rejections(database)
-            guesses, late_cuts = self.guesses.read(database), records.read_late_cuts(database)
+            guesses, late_cuts = records.read_guesses(database), records.read_late_cuts(database)
         learner, lexicon = self.learner, self.learner.lexicon
         due = {i: entries.get(i) for i in {*entries, *lexicon.entries, *lexicon.denials}}
         # Counter-examples go last, for one may have been dropped on the way with a word that has come back.

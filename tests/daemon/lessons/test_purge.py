@@ -3,7 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from showtell.daemon.lessons import records
+from showtell.learner import media
 from support.daemons import lexicon, on_disk, refused, showtell, speckles, spoken, trace_of
+from support.voices import joined, sentence
 
 
 @pytest.fixture
@@ -149,3 +152,31 @@ def test_undoing_past_a_purge_never_leaves_a_word_without_its_name(robot):
     robot.move(teach(robot, "secret", 5), "cup")
     robot.forget("secret", purge=True)
     assert [None] not in undo_all(robot) and names(robot) == ["cup"]
+
+
+@pytest.mark.parametrize("how", ["guessed", "accepted", "typed for another"])
+def test_a_name_is_erased_where_it_is_only_a_guessed_spelling_and_is_not_guessed_again(robot, plain, how):
+    word = robot.teach(image=speckles(1), audio=media.flac(joined(0.2, sentence("this is a banana"), 0.2)))["word"]
+    assert word["guess"] == "banana"
+    snapshot = robot.snapshot()["name"]
+    if how == "accepted":
+        robot.rename(word["id"], "banana")
+        robot.rename("banana", "fruit")
+    elif how == "typed for another":
+        teach(robot, "Banana", 2)
+    assert "banana" in robot.forget("banana", purge=True)["names"]
+    assert b"banana" not in on_disk(plain).lower() and not any(each["guess"] for each in robot.words()["words"])
+    robot.restore(snapshot)
+    with closing(sqlite3.connect(plain.state / "lessons.db")) as database:
+        assert records.read_guesses(database) == {word["example"]: ""}  # only a missing one is made again
+
+
+def test_a_spoken_lesson_is_erased_from_snapshots_and_history_with_its_whole_utterance_and_its_guess(robot, plain):
+    taught = robot.teach(image=speckles(1), audio=media.flac(joined(0.2, sentence("this is a screwdriver"), 0.2)))
+    traces = [trace_of(robot, taught["lesson"], kind) for kind in ("recording", "utterance")]
+    traces.append(taught["word"]["guess"].encode())
+    robot.snapshot()
+    robot.forget(lesson=taught["lesson"])
+    assert [trace in on_disk(plain) for trace in traces] == [True] * 3
+    robot.forget(lesson=taught["lesson"], purge=True)
+    assert [trace in on_disk(plain) for trace in traces] == [False] * 3
