@@ -7,6 +7,9 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint con
 TEST_PACKAGES := build-essential chromium espeak-ng flite fonts-dejavu-core libasound2-plugins libdc1394-dev libfaketime \
 	libsystemd-dev pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
 
+# Container images often set this. uv compiles nothing, so every daemon and command would compile its libraries again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo laptop test peers install-test lint bench fit papers sim stress vm-test models
 
 demo: .venv/core
