@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...learner.errors import Refused
 from ...learner.fingerprint import probe_sighting, probe_sound
 from ...learner.memory import Memory
 from ...learner.percepts import Sighting, Sound
@@ -27,4 +28,9 @@ def names_any_sound(matcher: Memory[Sound]) -> bool:
 
 
 def _knows_all[Percept](memory: Memory[Percept], nonsense: Iterable[Percept]) -> bool:
-    return all(ranking.known and ranking.evidence is None for ranking in map(memory.recognise, nonsense))
+    try:
+        return all(ranking.known and ranking.evidence is None for ranking in map(memory.recognise, nonsense))
+    except Refused as error:
+        if error.code != "not_a_word":
+            raise
+        return False

@@ -108,7 +108,7 @@ class Conversation:
 
     def _learn(self, offer: _Offer, remark: Remark) -> None:
         self._understood("correct" if remark.kind == "correct" else "teach", remark)
-        naming = Naming(audio=remark.said.sound)
+        naming = Naming(audio=remark.said)
         heard = self._hearing.hear(naming, Caller()).answer
         if remark.kind != "correct" and heard and heard.id == offer.answer:  # so there is nothing to rule out
             self._teaching.teach(Target(object=offer.object), naming, Caller())
@@ -117,20 +117,20 @@ class Conversation:
         self._learned()
 
     def _find(self, remark: Remark) -> None:
-        heard, config = self._hearing.hear(Naming(audio=remark.said.sound), Caller()), self._config.now
+        naming, fetch, config = Naming(audio=remark.said), remark.kind == "fetch", self._config.now
+        heard = self._hearing.hear(naming, Caller())
         if heard.answer is None or heard.confidence < SURE:
             return self.ignore("unknown_word", "that is no word that I know", remark)
-        fetch, naming = remark.kind == "fetch", Naming(word=heard.answer.id)
         self._understood("fetch" if fetch else "find", remark)
-        found = self._finder.find(naming, Caller())
+        found = self._finder.find(Naming(word=heard.answer.id), Caller())
         self._output.answer(heard.answer if found.matches else None)
         if not found.matches or not (fetch or config.hands_free.move_arm):
             return None
         if not config.hands_free.move_arm:
             return self.ignore("arm_off", "I may not move the arm; set hands_free.move_arm to allow it", remark)
-        if heard.confidence < config.arm.min_confidence or self._arm.busy:
-            reason, why = ("busy", "the arm is busy") if self._arm.busy else ("unsure", "I am not sure of the word")
-            return self.ignore(reason, f"{why}; say it again", remark)
+        if self._arm.busy:
+            return self.ignore("busy", "the arm is busy; say it again", remark)
+        # The arm is given the speech and not the word, so that its own checks of a spoken name apply.
         if fetch:
             return self._move(lambda: self._fetching.pick(naming, None, None, Caller(), None), remark)
         return self._move(lambda: self._fetching.point(naming, None, None, Caller()), remark)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ...learner import media, names
 from ...learner.errors import Refused
-from ...learner.percepts import Sound
 from ...learner.sentences.listener import Listener
+from ...learner.sentences.utterance import Speech
 from ..lessons.jobs import Jobs
 from ..runtime import replies
 from ..runtime.caller import Caller
@@ -22,7 +22,7 @@ class Naming:
 
     name: str | None = None
     word: int | None = None
-    audio: bytes | Sound | None = None  # a file, or an utterance that the robot has heard
+    audio: bytes | Speech | None = None  # a file, or an utterance that the robot has heard
     listen: bool = False
 
 
@@ -62,7 +62,7 @@ class Hearing:
         elif naming.name is not None:
             names.clean(naming.name)
 
-    def sound(self, naming: Naming, caller: Caller) -> Sound | None:
+    def sound(self, naming: Naming, caller: Caller) -> Speech | None:
         """All of the recording, if there is one."""
         audio = naming.audio
         if audio is not None and naming.listen:

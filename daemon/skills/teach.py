@@ -3,8 +3,8 @@
 from ...learner import names
 from ...learner.errors import Refused
 from ...learner.lexicon import PERSON
-from ...learner.percepts import Sound
 from ...learner.sentences.naming import NameFinder
+from ...learner.sentences.utterance import Speech
 from ..lessons import records
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
@@ -75,7 +75,7 @@ class Teaching:
         vocabulary: Vocabulary,
         seen: TrackedSighting,
         naming: Naming,
-        sound: Sound | None,
+        sound: Speech | None,
         claim: Claim | None = None,
     ) -> replies.Taught:
         learner, name = vocabulary.learner, None if naming.name is None else names.clean(naming.name)

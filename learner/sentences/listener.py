@@ -17,12 +17,11 @@ from ..matchers.default import DefaultMatcher, odds
 from ..matchers.default.matcher import CLEAR
 from ..matchers.default.spotting import Stretch
 from ..memory import Ranking
-from ..percepts import Sound
-from ..speech.word import isolate_speech, isolate_word
+from ..speech.word import isolate_speech
 from ..weights import thresholds
 from .patterns import Patterns
 from .spellings import Hit, Spellings
-from .utterance import Utterance
+from .utterance import Speech, Utterance, lone_word
 
 Odds = dict[int, float]  # for some words, the log odds that it was said, against a word that was never taught
 
@@ -52,12 +51,12 @@ class Listener:
         whisper_decoder.tokens(self.models)
         self.models.session(whisper_decoder.STEP)
 
-    def utterance(self, sound: Sound) -> Utterance:
-        return Utterance(self.models, isolate_speech(sound))
+    def utterance(self, sound: Speech) -> Utterance:
+        return sound if isinstance(sound, Utterance) else Utterance(self.models, isolate_speech(sound))
 
-    def hear(self, learner: Learner, sound: Sound) -> Ranking:
+    def hear(self, learner: Learner, sound: Speech) -> Ranking:
         if not isinstance(learner.matcher, DefaultMatcher):
-            return learner.matcher.recognise(isolate_word(sound))
+            return learner.matcher.recognise(lone_word(sound))
         return self.understand(learner, self.utterance(sound))
 
     def understand(self, learner: Learner, said: Utterance) -> Ranking:

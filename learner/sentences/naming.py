@@ -13,10 +13,10 @@ from ..matchers.default.spotting import Stretch, differing
 from ..matchers.default.warp import Array
 from ..memory import Features, Ranking
 from ..percepts import Sound
-from ..speech.word import LONGEST_NAME_S, isolate_word, too_long
+from ..speech.word import LONGEST_NAME_S, too_long
 from ..weights import thresholds
 from .listener import Listener, Odds, Slot
-from .utterance import Utterance
+from .utterance import Speech, Utterance, lone_word
 
 RECENT = 8  # spoken lessons that a new one is compared with
 PATTERN_WORDS, PATTERN_S = 2, 0.28  # what is shared is a pattern only if it is this long, or "coffee" would be one
@@ -58,18 +58,18 @@ class NameFinder:
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
 
-    def find(self, learner: Learner, sound: Sound, look: Features, stored: Callable[[int], Said]) -> Named:
+    def find(self, learner: Learner, sound: Speech, look: Features, stored: Callable[[int], Said]) -> Named:
         """`look` is of the thing that is being named, and `stored` reads a lesson that has a recording."""
         listener = self._listener
         if not isinstance(learner.matcher, DefaultMatcher):
-            return Named(Utterance(listener.models, isolate_word(sound)))
+            return Named(Utterance(listener.models, lone_word(sound)))
         said = listener.utterance(sound)
         next(said.hearings())
         sight = learner.engine.rank(look) if len(learner.lexicon) else Ranking()
         named = self._in_sentence(learner, said, sight, stored) if said.could_be_a_sentence else None
         if named is None:
             try:
-                word = isolate_word(sound)
+                word = lone_word(sound)
             except Refused:
                 raise too_long(LONGEST_NAME_S, 'a name; say the name alone, or "this is a" and the name') from None
             named = Named(said) if np.array_equal(word, said.sound) else Named(Utterance(said.models, word), said.sound)

@@ -8,9 +8,9 @@ from ..encoders.whisper_decoder import Decoder
 from ..errors import Refused
 from ..matchers.default.cascade import Encoded
 from ..matchers.default.spotting import Stretch, speech_of
-from ..percepts import RATE
+from ..percepts import RATE, Sound
 from ..speech.endpoint import halvings
-from ..speech.word import LONGEST_NAME_S
+from ..speech.word import LONGEST_NAME_S, isolate_word
 from .transcript import Transcript
 
 FADE_S, SILENCE_S = 0.01, 0.12  # where a part is cut from its neighbours
@@ -80,3 +80,10 @@ class Utterance(Encoded):
                 raise
             return False
         return True
+
+
+type Speech = Sound | Utterance  # a whole recording, or one whose speech has been cut out already
+
+
+def lone_word(speech: Speech) -> Sound:
+    return isolate_word(speech.sound if isinstance(speech, Utterance) else speech)

@@ -1,41 +1,11 @@
-import queue
-import threading
-from contextlib import suppress
-
 import pytest
 
 from showtell.learner import media
-from showtell.tools.client import ShowtellError
 from support.daemons import lexicon
-from support.voices import joined, said
-from support.waiting import wait_until
+from support.visits import Visit
+from support.voices import said
 
-DEEDS = ("asked", "taught", "corrected", "found", "ignored", "pointed")
 TALK = "I was just telling my neighbour about the weather that we had all of last week up in the hills"
-
-
-class Visit:
-    def __init__(self, robot):
-        self.robot, self._deeds, self._answers = robot, queue.Queue(), 0
-        threading.Thread(target=self._note, args=(robot.watch(),), daemon=True).start()
-
-    def _note(self, events):
-        with suppress(ShowtellError):
-            for event in events:
-                if event["event"] in DEEDS:
-                    self._deeds.put(event)
-
-    def next(self, kind):
-        deed = self._deeds.get(timeout=30)
-        assert deed["event"] == kind, deed
-        if kind != "ignored":  # it answers aloud, and hears nothing meanwhile
-            self._answers += 1
-            wait_until(lambda: self.robot.get("/v1/mock")["spoken"] == self._answers)
-            wait_until(lambda: self.robot.status()["listening"])
-        return deed
-
-    def say(self, *parts):
-        self.robot.mock("say", audio=media.flac(joined(*parts)))
 
 
 @pytest.fixture

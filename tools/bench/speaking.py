@@ -14,7 +14,7 @@ from ...learner.percepts import RATE, Sound
 from ...learner.sentences.listener import Listener
 from ...learner.sentences.naming import NameFinder, Said
 from ...learner.sentences.patterns import Patterns
-from ...learner.sentences.utterance import Utterance
+from ...learner.sentences.utterance import Speech
 from .objects import everyday
 from .report import Trial
 
@@ -70,14 +70,13 @@ class Student:
             learner.rehear(earlier, name.both)
         return lesson
 
-    def hear(self, said: Sound | Utterance) -> Ranking:
+    def hear(self, said: Speech) -> Ranking:
         try:
-            heard = said if isinstance(said, Utterance) else self.listener.utterance(said)
-            return self.listener.understand(self.learner, heard)
+            return self.listener.hear(self.learner, said)
         except Refused:
             return Ranking()
 
-    def answer(self, said: Sound | Utterance) -> str | None:
+    def answer(self, said: Speech) -> str | None:
         return self.truth(self.hear(said).answer)
 
     def truth(self, word: int | None) -> str | None:
