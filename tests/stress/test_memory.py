@@ -31,7 +31,7 @@ def test_any_mix_of_large_requests_is_answered_or_refused_within_the_memory():
     pictures = [
         saved((8000, 8000), "WEBP", lossless=True, method=0, quality=0),
         saved((4400, 4400), "WEBP", lossless=True, method=0, quality=0),
-        saved((9248, 8200), "PNG", compress_level=1),
+        saved((9248, 8200), "PNG", compress_level=2),  # at level 1 the file itself takes 2 MB of the room
         saved((9248, 6936), "JPEG", progressive=True),
         saved((4000, 3000), "BMP"),
         saved((1600, 1200), "BMP"),
