@@ -86,13 +86,18 @@ def is_match(named: RankedSighting, word: int | None) -> bool:
     return named.chance > MATCH
 
 
+def with_objectness(chance: float, objectness: float) -> float:
+    """A chance, lowered for any doubt that the thing is whole."""
+    return float(expit(logit(min(chance, 1)) + thresholds("finding")["objectness"] * (objectness - 1)))
+
+
 def _named(candidate: Candidate, word: int | None, rank: Rank) -> RankedSighting | None:
     if (sighting := candidate.sighting) is None:
         return None
     ranking = rank(sighting)
     chance = ranking.confidence if word is None else ranking.chance(word)
     if ranking.evidence is not None:
-        chance = float(expit(logit(min(chance, 1)) + thresholds("finding")["objectness"] * (candidate.objectness - 1)))
+        chance = with_objectness(chance, candidate.objectness)
     return RankedSighting(sighting, ranking, chance)
 
 

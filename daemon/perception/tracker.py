@@ -108,6 +108,10 @@ class Tracker:
         """The one thing that a file shows."""
         return self._identify(vocabulary.learner.engine.segmenter.portrait(view.picture), view, keep=False, exact=True)
 
+    def adopt(self, sighting: Sighting, view: View) -> TrackedSighting:
+        """One that was cut from this view by other means."""
+        return self._identify(sighting, view, keep=False, exact=True)
+
     def recall(self, number: int) -> TrackedSighting:
         if (held := self.recent.get(number)) is None:
             raise Refused("expired", f"object {number} has expired, or never was; `showtell look` gives fresh ids")

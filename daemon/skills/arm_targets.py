@@ -7,8 +7,7 @@ from ...learner.errors import Refused
 from ...learner.percepts import Point, Sighting
 from ...learner.vision.change import changed
 from ...learner.vision.shapes import overlap
-from ..arm.chances import names_any_sound, names_any_thing
-from ..arm.foreign import without_shadow
+from ..arm.chances import names_any_sound
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
 from ..perception.selection import Selector, Target
@@ -17,10 +16,10 @@ from ..perception.views import View
 from ..runtime import replies
 from ..runtime.caller import Caller
 from ..runtime.config import LiveConfig
+from .arm_names import NameCheck
 from .find import Finder
 from .hear import Hearing, Naming
 
-RIVALS = 3  # matches that get a second look
 SAME_THING = 0.85  # of two masks' union that they share
 
 
@@ -106,29 +105,10 @@ class Chooser:
 
     def _by_name(self, vocabulary: Vocabulary, view: View, word: replies.Word, not_table: Sighting | None) -> Choice:
         matches = self._finder.search(vocabulary, word.id, view)
-        if not matches:
-            raise Refused("not_there", f"I don't see {word}; put it where the camera sees it")
-
-        def at_best(match: tuple[TrackedSighting, float]) -> float:
-            """A shadow in its outline must not make the right thing lose to a look-alike."""
-            sighting, solid = match[0].sighting, without_shadow(match[0].sighting, not_table)
-            if solid.mask.sum() > SAME_THING * sighting.mask.sum():
-                return match[1]
-            return max(match[1], vocabulary.learner.engine.recognise(solid).chance(word.id))
-
-        seen, chance = max(matches[:RIVALS], key=at_best) if len(matches) > 1 else matches[0]
-        ranking = self._tracker.ranking(vocabulary, seen)
-        if ranking.evidence is None and names_any_thing(vocabulary.learner.engine):
-            cause = "this engine gives a name to anything, so its confidence is not the chance of being right"
-            raise Refused("unsure", f"{cause}; use --object {seen.id} if that is {word}, or the default engine")
-        if chance < self._config.now.arm.min_confidence or not ranking.known:
-            raise Refused(
-                "unsure",
-                f"I am only {chance:.0%} sure that object {seen.id} is {word}; "
-                f"teach it again, or use --object {seen.id}",
-            )
+        check = NameCheck(vocabulary, self._tracker, view, word, not_table)
+        _, chance, seen = check.surest(matches, self._config.now.arm.min_confidence)
         others = [other.sighting for other in self._tracker.survey(vocabulary, view) if other is not seen]
-        return Choice(view, seen, seen.reply(), others, word, chance, len(matches))
+        return Choice(view, seen, seen.reply(), others, word, chance, len(matches) or 1)
 
 
 def _shared(one: Sighting, other: Sighting, view: View) -> float:

@@ -2,6 +2,10 @@
 
 from pathlib import Path
 
+import cv2
+import numpy as np
+
+from showtell.learner.memory import Ranking
 from showtell.learner.vision.segmenter import Segmenter
 
 from .plain import ByColour
@@ -18,3 +22,18 @@ class Counting(ByColourAlone):
         with Path(self.setup.options["log"]).open("a") as log:
             log.write(".")
         return super().recognise(percept)
+
+
+class ByRoundness(ByColourAlone):
+    """Blind to colour. Its chance falls by the option `slope` as a thing's roundness parts from a lesson's."""
+
+    def describe(self, percept):
+        radius = cv2.minEnclosingCircle(cv2.findNonZero(percept.mask.view(np.uint8)))[1]
+        return np.array([percept.mask.sum() / (np.pi * radius**2)])
+
+    def rank(self, features):
+        chances, slope = {}, float(self.setup.options.get("slope", 3))
+        for word, roundness in self.lessons.values():
+            chances[word] = max(chances.get(word, 0), 0.999 - slope * (roundness - features).item() ** 2)
+        scores = np.array(list(chances.values()))
+        return Ranking.of(list(chances), scores, known=scores.max(initial=0) > 0.5, evidence=scores)

@@ -27,7 +27,7 @@ def test_nothing_moves_until_it_is_calibrated_and_a_restore_leaves_the_calibrati
     assert robot.post("/v1/calibrate")["error_mm"] < 1
     robot.restore()
     assert robot.pick("stapler", to=(450, 250))["miss"] is None
-    assert np.hypot(*np.subtract(places(robot)[0], (450, 250))) < 20
+    assert np.hypot(*np.subtract(places(robot)[0], (450, 250))) < 25  # its anchor is off its centre of area
 
 
 def test_whatever_is_in_doubt_is_refused_and_nothing_moves(mock):
