@@ -72,6 +72,7 @@ class App:
         selector = Selector(jobs, views, tracker)
         control = self.arm = ArmControl(first.arm, world, store, published)
         tracker.measure = Measurer(control.calibrations, views).measure
+        tracker.is_calibrated = lambda: control.calibrations.newest is not None
         requests = ArmRequests(control, views)
         watcher = SceneWatcher(jobs, views, tracker, lambda: control.busy)
         duplex = HalfDuplex()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -67,6 +68,7 @@ class Tracker:
         self.put_down: tuple[TrackedSighting, float] | None = None  # the last thing to arrive alone, and when
         # Given a thing, the camera's latest view and the objects in it. Called only for a reply, from any thread.
         self.measure: Callable[[TrackedSighting, View, list[TrackedSighting]], replies.OnTable | None] = lambda *_: None
+        self.is_calibrated: Callable[[], bool] = lambda: False
         self._latest: View | None = None
         self._store, self._table = store, table
         self._sources = {live: _Source() for live in (True, False)}
@@ -94,12 +96,14 @@ class Tracker:
 
     def find(self, vocabulary: Vocabulary, view: View, word: int) -> list[tuple[TrackedSighting, float]]:
         """The things that go by this word, each with its chance, best first."""
+        self._see_neighbours(vocabulary, view)
         scene, rank = self._scene(vocabulary, view), partial(self._rank, vocabulary, view)
         named = finding.find(vocabulary.learner.engine, scene, word, rank)
         return [(self._identify(each.sighting, view), each.chance) for each in named]
 
     def outline(self, vocabulary: Vocabulary, view: View, prompt: Prompt) -> TrackedSighting:
         """The object that a person points at."""
+        self._see_neighbours(vocabulary, view)
         segmenter, table = vocabulary.learner.engine.segmenter, self._table.seen_in(view)
         sighting = segmenter.outline(view.picture, prompt.within(view.size, view.scale), table)
         return self._identify(sighting, view, keep=False, exact=prompt != Prompt(prompt.at))
@@ -123,6 +127,12 @@ class Tracker:
             seen.ranked = state, vocabulary.learner.engine.recognise(seen.sighting)
             self._store.beat()
         return seen.ranked[1]
+
+    def _see_neighbours(self, vocabulary: Vocabulary, view: View) -> None:
+        """A reply's grasp has to keep clear of what is there now, not of what the last survey saw."""
+        if view.live and self.is_calibrated():
+            with suppress(Refused):  # pointing is the cure for too many objects, so it must still work
+                self.survey(vocabulary, view)
 
     def _scene(self, vocabulary: Vocabulary, view: View) -> Scene:
         source, segmenter = self._sources[view.live], vocabulary.learner.engine.segmenter

@@ -26,3 +26,15 @@ def test_a_sighting_has_its_time_and_once_calibrated_its_place_size_and_grasp(pl
     robot.mock("clear")
     robot.mock("place", thing="pencil", at=(20, 240), angle=0)
     assert robot.look()["objects"][0]["on_table"] is None
+
+
+@pytest.mark.parametrize("call", ["find", "ask"])
+def test_a_grasp_keeps_clear_of_a_neighbour_that_has_only_just_come(plain, call):
+    robot = plain.client
+    robot.mock("place", thing="pencil", at=(320, 240), angle=0, size=200)
+    calibrated(robot).teach("pencil")
+    alone = robot.look()["objects"][0]["on_table"]["grasp"]
+    robot.mock("place", thing="ball", at=(320, 290), size=50)
+    seen = robot.find("pencil")["matches"][0] if call == "find" else robot.ask(at=(320, 240))["sighting"]
+    grasp = seen["on_table"]["grasp"]
+    assert abs(grasp["y_mm"] - alone["y_mm"]) > 10
