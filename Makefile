@@ -24,13 +24,13 @@ test: .venv/dev models
 peers: .venv/dev models
 	.ci/apt gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-ugly python3-gi
 	.ci/apt firefox-esr libosmesa6
-	SHOWTELL_PEERS=1 .ci/ros $(BIN)/pytest -q -s tests/peers
+	SHOWTELL_PEERS=1 .ci/ros kilted $(BIN)/pytest -q -s tests/peers
+	SHOWTELL_PEERS=1 .ci/ros jazzy $(BIN)/pytest -q tests/peers/test_ros.py
 	SHOWTELL_BROWSER=firefox $(BIN)/pytest -q tests/tools/console
 
-# The wheel, with the oldest libraries that it allows. PYTHON=python3.13 RESOLUTION=highest tries another Python.
+# The recipes, from the wheel, as pip would install it today.
 install-test: .venv/dev models
-	.ci/install $(or $(PYTHON),$(BIN)/python) $(or $(RESOLUTION),lowest-direct) \
-		tests/scenarios/test_recipes.py tests/tools/feed tests/learner/test_media.py tests/daemon/api/test_events.py
+	SHOWTELL_PEERS=1 .ci/ros kilted .ci/install tests/scenarios/test_recipes.py tests/peers/test_ros.py::test_the_recipe
 
 lint: .venv/dev
 	$(BIN)/ruff check

@@ -5,14 +5,17 @@
 #   sudo deploy/install.sh --prepare DIR   on a machine like the robot: gather everything into DIR
 #   sudo DIR/install.sh                    on the robot, with no network
 #   sudo deploy/install.sh --uninstall     the lessons and the config stay
+#
+# It copies the Python that .python-version names, from the PATH or your uv or pyenv, or else has uv fetch one.
+# To choose: sudo PYTHON=/path/to/python deploy/install.sh
 set -eu
 umask 022
 
 here=$(cd "$(dirname "$0")" && pwd)
 top=/opt/showtell
-python=/usr/bin/python3
-# Debian's builds of the two libraries that would otherwise need a compiler on the robot.
-packages="python3-venv python3-pyaudio python3-systemd libdc1394-25 espeak-ng fonts-dejavu-core"
+# Debian's python3 is here only for its dependencies, which a Python that pyenv built needs too.
+packages="python3 libportaudio2 libsystemd0 libdc1394-25 espeak-ng fonts-dejavu-core"
+build_packages="python3-venv python3-dev build-essential patchelf pkg-config portaudio19-dev libsystemd-dev"
 export DEBIAN_FRONTEND=noninteractive PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 
 say() { printf '==> %s\n' "$*"; }
@@ -37,23 +40,54 @@ add_packages() {
     apt-get "$@" install -y -qq --no-install-recommends $missing > /dev/null
 }
 
-build_wheels() {
-    $python -c 'import sys; sys.exit(sys.version_info < (3, 11))' || fail "showtell needs Python 3.11 or newer"
-    say "Fetching the Python packages"
-    $python -m venv "$scratch/builder"
-    if ! "$scratch/builder/bin/pip" download --quiet --dest "$scratch/probe" --no-deps --only-binary :all: \
-        --constraint "$here/../constraints.txt" pocketsphinx 2> /dev/null; then # it has wheels only for some Pythons
-        (packages="build-essential python3-dev" && add_packages)
-    fi
-    mkdir "$scratch/source" # so that the build leaves no files of root's in the checkout
-    (cd "$here/.." && cp -r pyproject.toml README.md LICENSE hal learner daemon tools "$scratch/source")
-    "$scratch/builder/bin/pip" wheel --quiet --wheel-dir "$1" --constraint "$here/../constraints.txt" "$scratch/source" pip
+make_builder() {
+    version=$(cat "$here/../.python-version")
+    say "Looking for Python $version"
+    /usr/bin/python3 -m venv "$scratch/uv"
+    "$scratch/uv/bin/pip" install --quiet uv
+    home=$(getent passwd "${SUDO_USER:-root}" | cut -d : -f 6) # sudo hides the user's PATH
+    own=$(printf ':%s' "$home"/.local/share/uv/python/cpython-"$version"*/bin "$home"/.pyenv/versions/"$version"*/bin)
+    PATH=$PATH$own UV_PYTHON_INSTALL_DIR=$scratch/fetched "$scratch/uv/bin/uv" venv --quiet --no-project --no-cache --seed \
+        --python "${PYTHON:-$version+gil}" "$scratch/builder" ||
+        fail "Python $version was neither found nor fetched; name it, as in \`sudo PYTHON=/path/to/python $0\`"
+    found=$("$scratch/builder/bin/python" -c 'import sysconfig; print(sysconfig.get_config_var("LDVERSION"))')
+    [ "$found" = "$version" ] || fail "showtell needs Python $version, and ${PYTHON:-} is $found"
 }
 
-make_environment() { # WHEELS FOLDER
-    $python -m venv --system-site-packages --without-pip "$2"
-    "$2/bin/python" "$(ls "$1"/pip-*.whl)/pip" install --quiet --no-index --no-compile --no-deps --ignore-installed \
-        "$1"/*.whl
+# The service cannot read home folders, and must outlast `pyenv uninstall`, so each release has its own Python.
+pack_python() { # ARCHIVE
+    prefix=$("$scratch/builder/bin/python" -c 'import sys; print(sys.base_prefix)')
+    say "Copying the Python in $prefix"
+    copy=$scratch/python
+    mkdir -p "$copy/bin" "$copy/lib"
+    cp "$scratch/builder/bin/python" "$copy/bin/python3"
+    tar -cC "$prefix" --exclude site-packages --exclude test --exclude 'config-3*' "lib/python$version" | tar -xC "$copy"
+    for library in $(ldd "$prefix/bin/python$version" "$prefix/lib/python$version"/lib-dynload/*.so 2> /dev/null |
+        awk '$2 == "=>" { print $1 }' | sort -u); do
+        [ ! -e "$prefix/lib/$library" ] || cp "$prefix/lib/$library" "$copy/lib"
+    done
+    # pyenv's builds look for libpython where they were built.
+    # shellcheck disable=SC2016
+    [ ! -e "$copy/lib/libpython$version.so.1.0" ] || patchelf --set-rpath '$ORIGIN/../lib' "$copy/bin/python3"
+    tar -cf "$1" -C "$scratch" --owner 0 --group 0 --mode a+rX,go-w python
+}
+
+build() { # KIT
+    (packages=$build_packages && add_packages)
+    make_builder
+    pack_python "$1/python.tar"
+    say "Fetching and compiling the Python packages"
+    mkdir "$scratch/source" # so that the build leaves no files of root's in the checkout
+    (cd "$here/.." && cp -r pyproject.toml README.md LICENSE hal learner daemon tools "$scratch/source")
+    "$scratch/builder/bin/pip" wheel --quiet --wheel-dir "$1/wheels" --constraint "$here/../constraints.txt" \
+        "$scratch/source[robot]" pip
+}
+
+make_environment() { # KIT FOLDER
+    mkdir -p "$2"
+    tar -xf "$1/python.tar" -C "$2"
+    "$2/python/bin/python3" -m venv --without-pip "$2"
+    "$2/bin/python" "$(ls "$1"/wheels/pip-*.whl)/pip" install --quiet --no-index --no-compile --no-deps "$1"/wheels/*.whl
 }
 
 prepare() {
@@ -74,8 +108,8 @@ prepare() {
         dpkg-deb -f "$plain"
         printf 'Filename: ./%s\nSize: %s\nSHA256: %s\n\n' "$plain" "$(stat -c %s "$plain")" "$(sha256sum < "$plain" | cut -c-64)"
     done > Packages)
-    build_wheels "$out/wheels"
-    make_environment "$out/wheels" "$scratch/showtell"
+    build "$out"
+    make_environment "$out" "$scratch/showtell"
     "$scratch/showtell/bin/showtell" models --folder "$out/models"
     cp "$here"/install.sh "$here"/showtell* "$here"/70-showtell.rules "$here"/config.yaml "$out"
     say "Copy $out to the robot, and run install.sh in it"
@@ -84,10 +118,10 @@ prepare() {
 install_service() {
     [ -d /run/systemd/system ] || fail "systemd is not running; without it, use \`showtell serve\`"
     add_packages
-    wheels=$here/wheels
-    if [ ! -d "$wheels" ]; then
-        wheels=$scratch/wheels
-        build_wheels "$wheels"
+    kit=$here
+    if [ ! -d "$kit/wheels" ]; then
+        kit=$scratch
+        build "$kit"
     fi
 
     # The running release is left alone until the new one is whole.
@@ -95,7 +129,7 @@ install_service() {
     release=$(mktemp -d $top/releases/XXXXXX)
     chmod 755 "$release"
     say "Installing into $release"
-    make_environment "$wheels" "$release"
+    make_environment "$kit" "$release"
     [ ! -d "$here/models" ] || cp "$here"/models/* $top/models
     HF_HOME=$scratch/hub "$release/bin/showtell" models --folder $top/models
     # The service may not write here, so what it imports is compiled now.
@@ -134,7 +168,7 @@ case "$#:${1:-}" in
     0:) action=install_service ;;
     2:--prepare) action=prepare ;;
     1:--uninstall) action=uninstall ;;
-    *) sed -n '2,7s/^# \{0,1\}//p' "$0"; [ "$1" = --help ] && exit 0 || exit 2 ;;
+    *) sed -n '2,10s/^# \{0,1\}//p' "$0"; [ "$1" = --help ] && exit 0 || exit 2 ;;
 esac
 [ "$(id -u)" = 0 ] || fail "run it with sudo"
 scratch=$(mktemp -d -p /var/tmp)

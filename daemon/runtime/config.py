@@ -15,7 +15,7 @@ from ...hal.settings import CameraSettings, MicrophoneSettings, Section, Speaker
 from ...learner.errors import Refused
 
 DEVICES = ("camera", "microphone", "speaker", "arm")
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = os.process_cpu_count() or 1
 
 
 class SnapshotSettings(Section):

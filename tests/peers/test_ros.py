@@ -102,7 +102,8 @@ def peer(monkeypatch, tmp_path):
     monkeypatch.delenv("ROS_STATIC_PEERS", raising=False)
     monkeypatch.delenv("ROS_DISCOVERY_SERVER", raising=False)
     monkeypatch.setenv("RMW_IMPLEMENTATION", "rmw_fastrtps_cpp")
-    monkeypatch.setenv("FASTDDS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("loopback.xml")))
+    for name in ("FASTDDS", "FASTRTPS"):  # Jazzy's Fast DDS reads only the second
+        monkeypatch.setenv(f"{name}_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("loopback.xml")))
     monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "SYSTEM_DEFAULT")  # as the profile says
     monkeypatch.setenv("ROS_DOMAIN_ID", "87")
     monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path))

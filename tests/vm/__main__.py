@@ -13,6 +13,7 @@ from support.daemons import photo
 from support.feetech import FakeFeetech
 
 HERE = Path(__file__).parent
+RELEASE = "e3944e3"  # 0.1.0, which runs on Debian's own Python
 UNIT = """[Unit]
 After=multi-user.target
 SuccessAction=poweroff-force
@@ -36,9 +37,19 @@ def run(*command):
     subprocess.run(list(map(str, command)), check=True)
 
 
+def prepare_release(kit):
+    if not (kit / "install.sh").exists():
+        shutil.rmtree(kit, ignore_errors=True)
+        with tempfile.TemporaryDirectory() as source:
+            run("git", "-C", HERE.parents[1], "archive", "--output", f"{source}/release.tar", RELEASE)
+            run("tar", "-xf", f"{source}/release.tar", "-C", source)
+            run(f"{source}/deploy/install.sh", "--prepare", kit)
+
+
 def build_disk(work, arm):
     root, disk = work / "root", work / "disk.img"
     run(HERE / "base.sh", root)
+    prepare_release(root / "released")
     shutil.rmtree(root / "kit", ignore_errors=True)
     run(HERE.parents[1] / "deploy/install.sh", "--prepare", root / "kit")
     (test := root / "kit/test").mkdir()
@@ -51,7 +62,7 @@ def build_disk(work, arm):
     (test / "config.yaml").write_text(CONFIG)
     (root / "etc/systemd/system/trial.service").write_text(UNIT)
     disk.unlink(missing_ok=True)
-    run("mke2fs", "-q", "-t", "ext4", "-d", root, disk, "5G")
+    run("mke2fs", "-q", "-t", "ext4", "-d", root, disk, "8G")
     return root, disk
 
 
@@ -68,7 +79,7 @@ def main(work):
         kernel = (
             "root=/dev/vda rw console=ttyS0 quiet systemd.wants=trial.service systemd.mask=serial-getty@ttyS0.service"
         )
-        command = ["timeout", "3600", "qemu-system-x86_64", *options.split(), "-append", kernel]
+        command = ["timeout", "5400", "qemu-system-x86_64", *options.split(), "-append", kernel]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as machine:
             lines = [print(line, end="", flush=True) or line.strip() for line in machine.stdout]
         print(f"Goals sent to the arm: {len(arm.goals)}")

@@ -67,9 +67,6 @@ check "the watchdog restarts a hung daemon" within 400 restarted
 check "and says so" logged "Watchdog timeout"
 check "the lesson is intact" says '"cup"' as teacher ask --image /kit/test/cup.png
 
-check "the installer runs again" /kit/install.sh
-check "and the lesson is still there" says cup as teacher words
-
 python3 /kit/test/camera.py 8080 /kit/test/cup.jpg 2> /dev/null &
 echo 'SHOWTELL_FEED=http://me:hunter2@127.0.0.1:8080/video' | install -m 600 /dev/stdin /etc/showtell/feed.env
 mark
@@ -90,5 +87,15 @@ check "and does not loop" [ "$(property ActiveState) $(property ExecMainStatus)"
 
 check "uninstalling works" /kit/install.sh --uninstall
 check "and keeps the lessons" test -s /var/lib/showtell/lessons.db -a ! -e /opt/showtell
+
+rm -r /var/lib/showtell
+install -m 644 /kit/test/config.yaml /etc/showtell/config.yaml
+systemctl reset-failed
+check "the last release installs" /released/install.sh
+check "and learns" as teacher teach cup --image /kit/test/cup.png --audio /kit/test/cup.ogg
+check "the installer upgrades it" /kit/install.sh
+check "to its own Python" says "^/opt/showtell/releases/" readlink "/proc/$(property MainPID)/exe"
+check "and removes the old release" [ "$(ls /opt/showtell/releases | wc -l)" = 1 ]
+check "the old lesson still answers" within 120 says '"cup"' as teacher ask --image /kit/test/cup.png
 [ $failed = 0 ] || journalctl -u showtell -u showtell-feed -n 60 -o cat
 echo "VERDICT $failed"

@@ -88,6 +88,7 @@ def test_the_empty_table_is_recorded_from_a_file_and_serves_files_of_its_size(pl
 def test_the_mock_needs_none_of_the_calls_that_only_linux_has():
     hide = (
         "import os, runpy, socket, sys; del os.sched_getaffinity, os.fdatasync, socket.SO_PEERCRED;"
+        "os.process_cpu_count = os.cpu_count;"  # as `os` defines it there
         "sys.argv = sys.argv[3:]; runpy.run_module(sys.argv[0], run_name='__main__')"
     )
     daemon = PrivateDaemon(engine="support.plain:ByColour", threads=1)
