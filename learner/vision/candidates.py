@@ -80,10 +80,11 @@ def _from_afar(models: Models, frame: Picture, window: Window, close: list[Propo
 
 
 def _with_wholes(standing: list[Proposal], masks: Masks, wholes: Masks) -> list[Proposal]:
-    """A main part and the small ones on it give way to the whole that was seen from afar."""
+    """A main part and the small ones on it give way to the whole seen from afar, unless each is surer than it."""
     for whole in leaders(wholes, WHOLE):
         parts = [each for each in standing if each in masks and wholes[whole][masks[each]].mean() > 0.6]
-        if is_one_body(masks[each] for each in parts) and not any(each.is_person for each in parts):
+        apart = any(each.is_person for each in parts) or all(each.objectness > whole.objectness for each in parts)
+        if is_one_body(masks[each] for each in parts) and not apart:
             standing = [each for each in standing if each not in parts] + [whole]
     return standing
 

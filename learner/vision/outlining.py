@@ -1,5 +1,7 @@
 """The outline of the thing that a person points at, by a box or by clicks; and of a proposal, seen close up."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 from scipy.special import expit
@@ -24,6 +26,14 @@ WITHIN = 0.7  # of a part, that must lie within what it is a part of
 BOX_SLACK = 0.04  # how far a thing may stick out of its box, as a share of the box
 
 
+class Filling(NamedTuple):
+    """The thing that best fills a box."""
+
+    mask: Mask
+    share: float  # the overlap of its own box with that one
+    objectness: float
+
+
 def at_click(models: Models, frame: Picture, point: Point) -> Proposal | None:
     """The whole thing, not the part that was clicked."""
     found = _clicked(Prediction.of(models, frame, Window.whole(frame, FIRST_PATCHES)), point)
@@ -46,16 +56,23 @@ def in_box(models: Models, frame: Picture, box: Box) -> Mask:
     allowed = np.zeros(frame.shape[:2], bool)
     reach = (corners(box) + BOX_SLACK * np.array([-box[2], -box[3], *box[2:]])).clip(0).round().astype(int)
     allowed[reach[1] : reach[3], reach[0] : reach[2]] = True
-    fills, mask = _filling(prediction, frame, box, allowed)
-    if fills < FILLS_WELL:
+    best = _filling(prediction, frame, box, allowed)
+    if best.share < FILLS_WELL:
         afar = _filling(Prediction.of(models, frame, Window.about(corners(box), *AFAR)), frame, box, allowed)
-        fills, mask = afar if afar[0] > fills + 0.1 else (fills, mask)
-    if fills > FILLS_BOX:
-        return mask
+        best = afar if afar.share > best.share + 0.1 else best
+    if best.share > FILLS_BOX:
+        return best.mask
     mask = whole_mask(all_things(prediction), frame) & allowed
     if np.count_nonzero(mask) < FILLS_BOX / 2 * box[2] * box[3]:
         mask[:], mask[box[1] : box[1] + box[3], box[0] : box[0] + box[2]] = False, True
     return mask
+
+
+def filling_picture(models: Models, picture: Picture) -> Filling:
+    """The thing that best fills a picture, as if a box had been drawn round all of it."""
+    box = 0, 0, picture.shape[1], picture.shape[0]
+    prediction = Prediction.of(models, picture, Window.about(corners(box), ZOOM - 0.1, CLOSE_PATCHES))
+    return _filling(prediction, picture, box, np.ones(picture.shape[:2], bool))
 
 
 def sighting(models: Models, frame: Picture, proposal: Proposal) -> Sighting | None:
@@ -99,16 +116,16 @@ def mended(models: Models, frame: Picture, mask: Mask, include: list[Point], exc
     return mask
 
 
-def _filling(prediction: Prediction, frame: Picture, box: Box, allowed: Mask) -> tuple[float, Mask]:
-    """How well the thing that best fills a box does so, and its mask."""
+def _filling(prediction: Prediction, frame: Picture, box: Box, allowed: Mask) -> Filling:
     edges, window = corners(box), prediction.window
     within, guide = (((at > edges[:2]) & (at < edges[2:])).all(axis=-1) for at in (window.middles, window.cell_middles))
     fit = box_overlaps(edges[None], prediction.boxes)[0]
     found = elect(prediction, within * fit**4 * (1.01 - prediction.person))
     if found is None or found.objectness <= FAINT:
-        return 0, allowed
+        return Filling(allowed, 0, 0)
     mask = whole_mask(joined(_parts(prediction, found, grown(guide, 3), edges)), frame) & allowed
-    return box_overlaps(edges[None], corners(cv2.boundingRect(mask.view(np.uint8)))[None]).item(), mask
+    share = box_overlaps(edges[None], corners(cv2.boundingRect(mask.view(np.uint8)))[None]).item()
+    return Filling(mask, share, found.objectness)
 
 
 def _close_parts(models: Models, frame: Picture, proposal: Proposal) -> list[Proposal]:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ..encoders.models import Models
-from ..percepts import Picture, Sighting
+from ..percepts import Mask, Picture, Sighting
 from . import outlining
 from .head import Prediction, Window
 from .plain_table import PlainTable
@@ -14,9 +14,11 @@ from .shapes import grown, rim_of
 
 PATCHES, HELD_PATCHES = 144, 560  # that the picture is divided into
 WHITE = 250  # a rim that is brighter belongs to a picture that has been cut out already
-FILLS = 0.55  # a subject whose box is this share of the picture has little about it to mislead, and is often a heap
+FILLS = 0.55  # a subject whose box is this share of the picture may be a heap, and is looked at more closely
 AT_EDGE = 0.3  # what a thing counts for if the picture cuts it off
 SUBJECT = 0.5  # the objectness that a subject needs
+CLOSE_UP = 0.68  # and one that fills the picture. Heaps of fruit, which also do, seldom have as much
+RUNS_OUT = 0.22  # a close-up touches the picture's edges. What covers this share of them goes on beyond them
 LEAD = 0.6  # its share of all the things, by size and nearness to the middle
 ALIKE = 0.55  # the similarity at which a patch outside the subject shows more of the same
 HEAP = 0.35  # with this many such patches for each of its own, it is only a piece of a heap, or of a larger thing
@@ -37,7 +39,10 @@ def portrait(models: Models, picture: Picture) -> Sighting:
     subject = _subject(proposals, picture, held)
     if subject and not _is_in_heap(prediction, subject) and (sighting := outlining.sighting(models, picture, subject)):
         return sighting
-    if plain.backdrop.is_clean or plain.backdrop.rim > 0.75 or not plain.pieces():
+    filling = outlining.filling_picture(models, picture)
+    if filling.objectness > CLOSE_UP and filling.share > outlining.FILLS_BOX and not _runs_out(filling.mask):
+        return Sighting.cut(picture, filling.mask)
+    if plain.backdrop.is_clean or not plain.pieces():
         return against_backdrop(picture, plain)
     return Sighting.whole(picture)
 
@@ -55,6 +60,11 @@ def _subject(proposals: list[Proposal], picture: Picture, held: bool) -> Proposa
     subject = things[int(weights.argmax())]
     fills = np.prod((subject.box[2:] - subject.box[:2]) / size) > (FILLS / 2 if rim_of(masks[subject]).any() else FILLS)
     return subject if held or (subject.objectness > SUBJECT and not fills) else None
+
+
+def _runs_out(mask: Mask) -> bool:
+    inset = min(mask.shape) // 25
+    return bool(rim_of(mask[inset : -inset or None, inset : -inset or None]).mean() > RUNS_OUT)
 
 
 def _is_in_heap(prediction: Prediction, subject: Proposal) -> bool:

@@ -25,7 +25,7 @@ WHETHER = LIKENESS | {
     "variety": 1,
     "rival": -1,
     "shared": -1,
-    "words": -1,
+    "words": 0,
     "1": 0,
 }
 

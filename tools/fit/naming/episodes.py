@@ -13,7 +13,8 @@ from ....learner.memory import Setup
 from ...evaluate.splits import grouped, shuffled
 from .pictures import Seen
 
-KNOWN, UNKNOWN = 9, 3  # questions in an episode
+KNOWN = 9  # questions in an episode
+UNKNOWN = (1, 5, 25), (5, 2.5, 0.8)  # by the number of words, those about other things: the more are known, the fewer
 
 
 class Use(NamedTuple):
@@ -71,4 +72,5 @@ def _episode(
     others = [each for each in pool if each.kind not in kinds] or [each for each in seen if each.group == "filmed"]
     if not use.names_kinds and rng.random() < 0.4:
         others = [each for each in seen if each.group == "clutter"]
-    return taught, shuffled(known, rng)[:KNOWN] + [(None, each) for each in shuffled(others, rng)[:UNKNOWN]]
+    unknown = rng.poisson(np.interp(len(names), *UNKNOWN))
+    return taught, shuffled(known, rng)[:KNOWN] + [(None, each) for each in shuffled(others, rng)[:unknown]]

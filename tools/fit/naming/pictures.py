@@ -28,7 +28,7 @@ from ..masks.stock import LabelledScene
 from ..masks.surfaces import HEIGHT, WIDTH, room
 from ..masks.things import Workshop
 
-SHOTS = 4  # of each thing that is filmed
+SHOTS, CROPPED = 5, 2  # of each thing that is filmed; and those of them that are cropped, and not cut out
 FILMED = 12  # one thing in so many is
 PACKETS, COLOURFUL, CLUTTER = 36, 20, 60  # made-up packets; recoloured things; photographs of rooms
 
@@ -71,9 +71,7 @@ def all_shown(data: Path) -> Iterator[TuningPicture]:
     for index, (kind, path) in enumerate(everyday):
         yield TuningPicture("everyday", kind, thing := f"{kind} {path.stem}", sighting := turned_portrait(path))
         if index % FILMED == 0:
-            yield from (
-                TuningPicture("filmed", kind, thing, _filmed(rng, sprites[index], photos)) for _ in range(SHOTS)
-            )
+            yield from (TuningPicture("filmed", kind, thing, shot) for shot in _shots(rng, sprites[index], photos))
         if index % 17 == 0:
             yield TuningPicture(
                 "silhouettes", kind, thing, Sighting(np.dstack([sighting.mask * np.uint8(255)] * 3), sighting.mask)
@@ -82,7 +80,7 @@ def all_shown(data: Path) -> Iterator[TuningPicture]:
     for number in range(PACKETS):
         sprite = (workshop.box(0.5), workshop.tin(0.5), workshop.pouch())[number % 3]
         yield from (
-            TuningPicture("packets", f"{number % 3}", f"{number}", _filmed(rng, sprite, photos)) for _ in range(SHOTS)
+            TuningPicture("packets", f"{number % 3}", f"{number}", shot) for shot in _shots(rng, sprite, photos)
         )
     yield from recoloured(everyday)
     for name in DRAWINGS:
@@ -124,6 +122,13 @@ def _clutter(rng: Generator, path: Path) -> Iterator[Sighting]:
     points = rng.uniform(0.2, 0.8, 2) * picture.shape[1::-1] + rng.normal(0, rng.uniform(15, 60, 2), (8, 2))
     scrap = cv2.fillConvexPoly(np.zeros_like(labels), cv2.convexHull(points.astype(np.int32)), (1,))
     yield Sighting.cut(picture, scrap > 0)
+
+
+def _shots(rng: Generator, sprite: Picture, photos: list[Picture]) -> Iterator[Sighting]:
+    for shot in range(SHOTS):
+        sighting = _filmed(rng, sprite, photos)
+        x, y, width, height = cv2.boundingRect(sighting.mask.view(np.uint8))
+        yield Sighting.whole(sighting.picture[y : y + height, x : x + width]) if shot < CROPPED else sighting
 
 
 def _filmed(rng: Generator, sprite: Picture, photos: list[Picture], flat: bool = True) -> Sighting:
