@@ -3,6 +3,8 @@
 A hobby servo is a spring: it rests short of its goal under a load, and trails behind a goal that moves. The first is
 made up for, by pushing the goal further. The second must not be, or the hand would overshoot into the table. So while
 the arm moves, only its distance from the path counts as an error, and not how far along the path it is.
+
+Near the table a hand that is too high is left so. It may rest on something, and would plunge when that gave way.
 """
 
 import math
@@ -33,12 +35,13 @@ class Feedback:
         self._goals = deque([start[ARM]], maxlen=self._lag)  # a row for each tick
         self._seen: deque[Joints] = deque(maxlen=max(4, round(tol.GAINING_S / tick_s) + 1))
         self._resting = 0
+        self._error = np.zeros(GRIPPER)
 
     def aim(self, goal: Joints) -> None:
         self._path.append(goal[ARM])
 
-    def observe(self, joints: Joints, resting: bool) -> None:
-        """Once a tick. `resting` is true at the end of a path."""
+    def observe(self, joints: Joints, resting: bool, rise: Joints | None = None) -> None:
+        """Once a tick. `resting` is true at a pause in a path. Near the table, `rise` is `Geometry.rise`."""
         self._seen.append(joints)
         self._goals.append(self._path[-1])
         self._resting = self._resting + 1 if resting else 0
@@ -48,14 +51,16 @@ class Feedback:
         else:
             (error, behind), rate = self._from_path(joints[ARM]), np.ones(GRIPPER)
             self.lagging = behind > self._lag and bool(moving[np.abs(left).argmax()])
-        step = np.where(np.abs(error) > tol.STILL, error, 0) * rate * tol.CORRECTION_PER_S * self._tick_s
+        self._error = _not_down(error, rise)
+        step = np.where(np.abs(self._error) > tol.STILL, self._error, 0) * rate * tol.CORRECTION_PER_S * self._tick_s
+        step = _not_down(step, rise)
         self.push = np.clip(self.push + np.append(step, 0), self._least, self._most)
         if np.abs(error).max() < 4 * tol.ARRIVED:
             self.bearing = self.push
 
     @property
     def settled(self) -> bool:
-        return self._resting > 1 and not self._moving.any() and bool(np.abs(self._left).max() < tol.ARRIVED)
+        return self._resting > 1 and not self._moving.any() and bool(np.abs(self._error).max() < tol.ARRIVED)
 
     def stall(self) -> str | None:
         """A joint that is far from its goals and gains nothing on them is blocked. One that gains is only slow."""
@@ -86,6 +91,11 @@ class Feedback:
         ways = path[:-1] + along.clip(0, 1)[:, None] * steps
         nearest = int((ways * ways).sum(axis=1).argmin())
         return ways[nearest], nearest
+
+
+def _not_down(turn: Joints, rise: Joints | None) -> Joints:
+    """Without the part of it that lowers the hand."""
+    return turn if rise is None else turn - rise * min(0, rise @ turn) / (rise @ rise)
 
 
 def _stalled(short: Joints, most: float) -> str | None:

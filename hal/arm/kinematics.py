@@ -70,6 +70,11 @@ class Geometry:
         elbow, wrist, _ = self._chain(joints)
         return min(float(self.faces(joints)[:, 2].min()), min(elbow.imag, wrist.imag) - JOINT_BULK_MM)
 
+    def rise(self, joints: Joints) -> Joints:
+        """How many millimetres the fingertips rise for a radian of each joint but the gripper."""
+        elbow, wrist, end = self._chain(joints)
+        return np.array([0, *((pivot - end).real for pivot in (self.shoulder, elbow, wrist)), 0])
+
     def skeleton(self, joints: Joints) -> NDArray[np.float64]:
         """The foot of the pan axis, the shoulder, the elbow, the wrist and the end of the hand's axis."""
         plane = np.array([0, self.shoulder, *self._chain(joints)])

@@ -14,6 +14,7 @@ from .tolerances import (
     ABOVE_TABLE_MM,
     BLIND_SQUEEZE_MM,
     HOLDING,
+    LANDING_MM,
     LEAST_ROLL,
     MOST_OUTSIDE,
     SAGGED_MM,
@@ -88,6 +89,8 @@ class Mover:
             try:
                 for row, goal in enumerate(path):
                     self.ahead = path[row:]
+                    if row and self._is_landing(path[row - 1], goal, path[-1]):
+                        self._settle()
                     self._step(goal)
                     while self._feedback.lagging:
                         self._step(None)
@@ -97,6 +100,13 @@ class Mover:
             except Interrupted, Stalled:
                 self._hold()
                 raise
+
+    def _is_landing(self, last: Joints, goal: Joints, end: Joints) -> bool:
+        """Whether the path pauses here before its last descent, in which sag could not be told from lag."""
+        return np.allclose(last, goal, 0, 1e-9) and self._height(end) + 1 < self._height(goal) < LANDING_MM + 1
+
+    def _height(self, joints: Joints) -> float:
+        return self.limits.geometry.lowest(joints) - self.limits.table_mm
 
     def _step(self, goal: Joints | None, resting: bool = False) -> None:
         """With no goal, the last one stands."""
@@ -145,10 +155,11 @@ class Mover:
         self.trail.append(self.measured)
         self.ticks += 1
         if self._arm.feels:
-            self._feedback.observe(self.measured, resting)
+            rise = self.limits.geometry.rise(self.at) if self._height(self.at) < LANDING_MM - 1 else None
+            self._feedback.observe(self.measured, resting, rise)
             if trouble := self._feedback.stall():
                 raise Stalled(trouble)
-        height = self.limits.geometry.lowest(self.measured) - self.limits.table_mm
+        height = self._height(self.measured)
         if self._risen and height < SAGGED_MM:
             raise Stalled("the hand has sagged to the table")
         self._risen |= height > ABOVE_TABLE_MM

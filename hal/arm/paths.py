@@ -11,7 +11,17 @@ import numpy as np
 from .base import ELBOW, GRIPPER, LIFT, ROLL, WRIST, Joints
 from .kinematics import DOWN, HandPose
 from .limits import Limits, OutOfReach
-from .tolerances import FOLDED, FROM_BASE_MM, KEPT_CLEARANCE, RAMP_S, UNFOLD_LEAD, UNFOLD_RAD_S, YAW_SLACK
+from .tolerances import (
+    FOLDED,
+    FROM_BASE_MM,
+    KEPT_CLEARANCE,
+    LANDING_MM,
+    LANDING_MM_S,
+    RAMP_S,
+    UNFOLD_LEAD,
+    UNFOLD_RAD_S,
+    YAW_SLACK,
+)
 
 SAMPLES = 24  # solved poses along one straight leg
 PITCH_STEP = math.radians(3)
@@ -93,7 +103,13 @@ class Paths:
         lowest = min(self.limits.geometry.lowest(joints) for joints in across)
         if lowest < self.limits.table_mm + KEPT_CLEARANCE * self.clearance_mm:
             raise OutOfReach("the arm cannot keep its clearance on the way")
-        return np.vstack([self.straight(start, first), across, self.straight(second, end)])
+        return np.vstack([self.straight(start, first), across, self._down(second, end)])
+
+    def _down(self, start: Joints, end: Joints) -> Joints:
+        """Near the table it comes to rest, and goes on slowly."""
+        above = replace(self, clearance_mm=min(self.clearance_mm, LANDING_MM)).raised(end)
+        slow = replace(self, limits=replace(self.limits, speed_mm_s=min(self.limits.speed_mm_s, LANDING_MM_S)))
+        return np.vstack([self.straight(start, above), slow.straight(above, end)])
 
     def _cramped(self, joints: Joints) -> bool:
         """Whether it is folded up or past a limit, where the hand cannot be taken along a straight line."""

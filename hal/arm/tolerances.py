@@ -12,6 +12,8 @@ JOINT_BULK_MM = 25  # from the axis of the elbow or wrist to the outside of its 
 KEPT_CLEARANCE = 0.85  # of the clearance, on the way across; joints at their limits bend a straight line a little
 STRAIGHTEST = 0.985  # of the arm's full stretch; nearer to straight, a small step needs a large swing of the elbow
 RAMP_S = 0.3  # to reach full speed; a quicker start shakes a printed arm
+LANDING_MM = 40  # above the table: the hand pauses here on its way down, and is never pushed down below it
+LANDING_MM_S = 60  # from there on; at full speed a soft arm overshoots by 6 mm
 YAW_SLACK = radians(8)  # jaws that are this far from the direction asked for still square a thing up as they close
 PARKED = radians(4)  # from the park pose, which is then still out of the camera's view
 
@@ -46,11 +48,12 @@ MARGIN_MM = 8  # between each open finger and the thing: the errors of the calib
 WIDEST_MM = 64  # a swinging jaw that is open wider than this pushes a thing down and out
 FIRM_MM = 50  # a wider grasp meets the slope of that jaw, and often slips, so it is the last resort
 BERTH_MM = 3  # between a finger and a neighbour, where there is a choice
-LET_GO_MM = 2  # above the height at which the thing was picked up, so that it is not pressed on the table
+LET_GO_MM = 3  # above the height at which the thing was picked up, so that it is not pressed on the table
 APART_MM = 6  # between a thing that is put down and its new neighbours
 SHORTEST_MOVE_MM = 25  # the camera could not tell a shorter one from a miss
 NEAR_MM = 20  # to the drop place, for a thing to have arrived
 TALL_MM = 20  # what a thing is taken to be, when a slanted camera sees its side as well as its top
+LOW_MM = 12  # the same for a neighbour, unless that leaves no room; the fingers pass over what is much lower
 NUDGE_MM = 25  # around a thing, within which taking it or putting it down may change the picture
 HANDED_MM = 80  # how far from the fingertips a thing that a halt left in the jaws is taken to reach
 

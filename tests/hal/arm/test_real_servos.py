@@ -79,6 +79,29 @@ def test_a_finger_that_comes_down_on_something_halts_the_move_and_does_not_press
     assert bus.angles(GOAL)[1] - bus.joints[1] < np.radians(1)
 
 
+def test_sag_that_comes_on_the_way_down_is_made_up_before_the_hand_nears_the_table(bus, so101):
+    mover, paths = begin(so101)
+    mover.follow(paths.travel(mover.at, paths.pose(270, 0, 80, 0, None, 0.3)))
+    bus.sag, bus.pace, seen = SAG / 2, 0.3, watch(bus)
+    mover.follow(paths.travel(mover.at, paths.pose(270, 0, 8, 0, None, 0.3)))
+    heights = np.array([SO101.lowest(joints) for joints in seen])
+    low = heights[heights < 30]
+    assert low.min() > 5 and (low[:-5] - low[5:]).max() / (5 * so101.tick_s) < 70
+
+
+def test_a_hand_that_rests_on_its_load_does_not_plunge_when_it_lets_go(bus, so101):
+    mover, paths = begin(so101)
+    down = paths.pose(250, 0, 10, 30, None, 0.3)
+    bus.blocked[2] = (-2, down[1] - np.radians(1))
+    mover.follow(paths.travel(mover.at, down))
+    mover.wait(1)
+    bus.drain()
+    seen = watch(bus)
+    bus.blocked.clear()
+    mover.follow(paths.jaws(mover.at, 0.5))
+    assert min(map(SO101.lowest, seen)) > 8
+
+
 def test_it_unfolds_slowly_from_the_rest_pose_and_rises_before_it_turns(bus, so101):
     bus.put(REST)
     seen = watch(bus)
