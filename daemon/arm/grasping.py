@@ -7,13 +7,22 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ...hal.arm.tolerances import BERTH_MM, FIRM_MM
+from ...hal.arm.tolerances import BERTH_MM, FIRM_MM, LOW_MM, TALL_MM
 from ...learner.errors import Refused
 from ...learner.grasp import Jaws, PixelGrasp, grasps
 from ...learner.percepts import Mask
-from .overhead import RADIUS_MM
+from .overhead import RADIUS_MM, Overhead
 
 MOST_ROOMY = 30
+
+
+def among_neighbours(here: Overhead, outline: Mask, others: Mask, jaws: Jaws) -> tuple[Mask, Mask, list[PixelGrasp]]:
+    """The footprints of a thing and of its neighbours, and its grasps."""
+    with suppress(Refused):
+        thing, neighbours = here.footprints(outline, others, LOW_MM)
+        return thing, neighbours, ranked(thing, jaws, neighbours)
+    thing, neighbours = here.footprints(outline, others, TALL_MM)
+    return thing, neighbours, ranked(thing, jaws, neighbours)
 
 
 def ranked(thing: Mask, jaws: Jaws, neighbours: Mask) -> list[PixelGrasp]:

@@ -28,6 +28,10 @@ def thickness(mask: Mask) -> float:
     return 2 * float(cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 3).max())
 
 
+def _height(thing: Mask) -> float:
+    return min(TALL_MM, 0.6 * thickness(thing))
+
+
 def _larger(mask: Mask, least: float) -> Mask:
     """Its pieces of more than this area."""
     _, pieces, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=4)
@@ -67,9 +71,14 @@ class Overhead:
 
     def footprint(self, thing: Mask) -> Mask:
         """What it stands on. A slanted camera sees its top further away than its foot, so the far side is trimmed."""
-        top = self.calibration.viewpoint.parallax(self.around, min(TALL_MM, 0.6 * thickness(thing)))
-        under = thing & (cv2.warpAffine(thing.view(np.uint8), np.c_[np.eye(2), -top], thing.shape) > 0)
+        under = thing & self._lowered(thing, _height(thing))
         return under if under.sum() > 0.4 * thing.sum() else thing
+
+    def footprints(self, thing: Mask, neighbours: Mask, neighbours_mm: float) -> tuple[Mask, Mask]:
+        """What a thing stands on, and what neighbours of this height do. Either's top may hide the other's foot."""
+        own = self.footprint(thing)
+        theirs = self._lowered(neighbours, neighbours_mm) & (neighbours | thing) & ~own
+        return own | (self._lowered(thing, _height(thing)) & neighbours & ~theirs), theirs
 
     def middle(self, thing: Mask) -> NDArray[np.float64]:
         """The spot of it that is nearest its centre of area."""
@@ -87,6 +96,11 @@ class Overhead:
         thick = cv2.morphologyEx(rest, cv2.MORPH_OPEN, np.ones((SLIVER_MM, SLIVER_MM), np.uint8))
         near = cv2.dilate(thing.view(np.uint8), np.ones((2 * SLIVER_MM + 1,) * 2, np.uint8))
         return np.asarray(np.where(near, thick, rest) > 0)
+
+    def _lowered(self, top: Mask, height_mm: float) -> Mask:
+        """The table beneath what is seen at this height."""
+        shift = self.calibration.viewpoint.parallax(self.around, height_mm)
+        return np.asarray(cv2.warpAffine(top.view(np.uint8), np.c_[np.eye(2), -shift], top.shape) > 0)
 
     def to_mm(self, point: tuple[float, float]) -> NDArray[np.float64]:
         return self.around + point - RADIUS_MM

@@ -27,7 +27,7 @@ from ...learner.percepts import Box, Mask, Point, Sighting
 from ..perception.views import cut_off
 from .calibration import Calibration
 from .foreign import without_shadow
-from .grasping import fingers, grown, opened, ranked
+from .grasping import among_neighbours, fingers, grown, opened
 from .overhead import RADIUS_MM, Overhead, middle
 
 TRIED_GRASPS = 60
@@ -81,7 +81,7 @@ class Planner:
             raise Refused("already_there", "it is at the drop place already; choose another with --to X,Y")
         there = Overhead(self.calibration, place)
         solid = without_shadow(sighting, self.not_table)
-        outline, thing = here.outline(sighting), here.footprint(here.outline(solid))
+        outline, body = here.outline(sighting), here.outline(solid)
         obstacles = [without_shadow(other, self.not_table) for other in others]
         obstacles += filter(None, [self.not_table])
         taken = there.neighbours(there.mask([solid]), obstacles)
@@ -91,8 +91,8 @@ class Planner:
         margin = min(MARGIN_MM, most / 8)
         jaws = Jaws(most - 2 * margin, margin + geometry.finger[0], geometry.finger[1])
         failure: Exception | None = None
-        neighbours = here.neighbours(here.outline(solid), obstacles)
-        for grasp in ranked(thing, jaws, neighbours)[:TRIED_GRASPS]:
+        thing, neighbours, found = among_neighbours(here, body, here.neighbours(body, obstacles), jaws)
+        for grasp in found[:TRIED_GRASPS]:
             opening = opened(grasp, outline, neighbours, jaws, margin)
             for yaw in self._yaws(grasp, here.around):
                 try:
