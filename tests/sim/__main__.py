@@ -9,7 +9,7 @@ import numpy as np
 
 from .trial import try_rig
 
-LEAST_FETCHED, POINTING_MM, MOST_FALSE_HALTS = 0.9, 8, 0.01
+LEAST_FETCHED, POINTING_MM, MOST_FALSE_HALTS, SHEET_MM = 0.9, 8, 0.01, 3
 
 
 def row(score):
@@ -18,13 +18,25 @@ def row(score):
         f"Rig {rig.seed}: gain {rig.gain}, slant {np.degrees(rig.slant):.0f}, {rig.surface}; "
         f"zeros within {score.zeros_off_deg:.1f} degrees, fit {score.error_mm:.1f} mm; "
         f"fetched {sum(score.fetched)} of {len(score.fetched)}, pointing {np.median(score.pointing_mm):.1f} mm, "
-        f"nearest the table {score.nearest_mm:.1f} mm, strikes {score.strikes}, wrong things {score.wrong}"
+        f"nearest the table {score.nearest_mm:.1f} mm, strikes {score.strikes}, wrong things {score.wrong}; "
+        f"false halts {score.false_halts} in {score.moves}, delays {np.round(score.delays_s, 2).tolist()} s; "
+        f"cards within {max(score.sheet.card_mm, default=np.nan):.1f} mm"
     )
 
 
 def meets_targets(score):
     accurate = np.mean(score.fetched) >= LEAST_FETCHED and np.median(score.pointing_mm) <= POINTING_MM
     return score.finished and accurate and not score.strikes and not score.wrong
+
+
+def report_sheet(scores):
+    """Says whether every card was placed well enough."""
+    errors = {name: np.hstack([getattr(score.sheet, name) for score in scores]) for name in vars(scores[0].sheet)}
+    for name, values in errors.items():
+        if (known := values[values < np.inf]).size:
+            spread = f"median {np.median(known):.1f}, worst {known.max():.1f}"
+            print(f"By the sheet, {name}: {spread}, for {known.size} of {values.size}")
+    return bool((errors["card_mm"] <= SHEET_MM).all())
 
 
 def main(args):
@@ -58,9 +70,10 @@ def main(args):
     print(f"Pointing: median {np.median(every('pointing_mm')):.1f} mm")
     print(f"Halts for a hand: {halted.size} of {delays.size}, after {np.sort(halted).round(2).tolist()} s")
     print(f"False halts: {halts} in {moves} undisturbed moves (at most {MOST_FALSE_HALTS:.0%})")
+    placed = report_sheet(scores)
     targets = f"{LEAST_FETCHED:.0%} fetched, pointing within {POINTING_MM} mm, no strike, no wrong thing lifted"
     print(f"Rigs that meet the targets ({targets}): {passed} of {len(scores)}")
-    return passed == len(scores) and halts <= MOST_FALSE_HALTS * moves
+    return passed == len(scores) and halts <= MOST_FALSE_HALTS * moves and placed
 
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -21,9 +21,10 @@ class Owner:
         self._robot, self._arm, self._camera, self._rig = robot, arm, camera, rig
         self.rng = np.random.default_rng([rig.seed, 4])
 
-    def fold(self):
+    def fold(self, roll=REST[ROLL]):
         """Into LeRobot's rest pose, or as near to it as the table allows."""
-        joints = REST + self._rig.zeros * (np.arange(6) != ROLL)
+        joints = REST + self._rig.zeros
+        joints[ROLL] = roll
         self._arm.pose(joints)
         while self._arm.height < 0:
             joints[ELBOW] -= 0.002
@@ -47,14 +48,7 @@ class Owner:
 
     def calibrate(self):
         robot = self._robot
-        try:
-            spots = robot.post("/v1/calibrate/start")["spots"]
-        except ShowtellError as error:  # the owner does as these two refusals advise
-            if error.code not in ("table_not_empty", "no_landmarks"):
-                raise
-            self._camera.painter.draw_crosses()
-            robot.table()
-            spots = robot.post("/v1/calibrate/start")["spots"]
+        spots = self._start() or self._start() or robot.post("/v1/calibrate/start")["spots"]
         if self._rig.records_table:
             robot.table()
         for spot in range(spots):
@@ -65,6 +59,23 @@ class Owner:
             robot.post("/v1/calibrate/mark")
         self._camera.extras = ()
         return robot.post("/v1/calibrate/finish")["error_mm"]
+
+    def _start(self):
+        """Gives the number of spots, or else does as the refusal advises."""
+        robot = self._robot
+        try:
+            return robot.post("/v1/calibrate/start")["spots"]
+        except ShowtellError as error:
+            if error.code in ("table_not_empty", "no_landmarks"):
+                self._camera.painter.draw_crosses()
+                robot.table()
+            elif "turn the wrist by hand" in error.message:
+                robot.post("/v1/arm/release")
+                self.fold(roll=0)
+                robot.post("/v1/arm/resume")
+            else:
+                raise
+        return None
 
     def teach(self):
         for _ in range(LESSONS):

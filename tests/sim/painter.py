@@ -1,5 +1,6 @@
 """Pictures of the simulation. Each part is painted as a convex solid, as OpenGL in software is too slow."""
 
+from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
@@ -51,6 +52,16 @@ class Painter:
         for corner in product((35, WIDTH - 45), (35, HEIGHT - 45)):
             cv2.drawMarker(self._table, corner, (40, 40, 40), cv2.MARKER_CROSS, 16, 2)
         self._last = None, None
+
+    @contextmanager
+    def covered(self, paper, to_table):
+        """A grey picture lies on the table. The matrix takes its pixels to metres."""
+        bare, matrix = self._table, self._rig.projection[:, [0, 1, 3]] @ to_table
+        paper = cv2.cvtColor(paper, cv2.COLOR_GRAY2BGR)
+        table = cv2.warpPerspective(paper, matrix, (WIDTH, HEIGHT), bare.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+        self._table, self._last = table, (None, None)
+        yield
+        self._table, self._last = bare, (None, None)
 
     def paint(self, moment):
         if self._last[0] is not moment:

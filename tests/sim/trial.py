@@ -24,6 +24,7 @@ from .model import TAUGHT, THINGS, build
 from .owner import Owner
 from .physics import TICK_S, LossyWire, SimulatedArm, Trace
 from .rigs import Rig
+from .sheet import SheetErrors, SheetTrial
 
 LIFTED_MM, ARRIVED_MM, RAISED_MM = 20, 25, 10  # the last is for a thing that should have stayed down
 
@@ -44,6 +45,7 @@ class Score:
     delays_s: list = field(default_factory=list)  # from a hand's coming to the halt
     strikes: int = 0
     nearest_mm: float = np.nan
+    sheet: SheetErrors = field(default_factory=SheetErrors)
 
 
 class Trial:
@@ -69,6 +71,7 @@ class Trial:
             score.touching.append(score.fetched[-len(names)])
         self._intrude(names[0], carrying=False)
         self._intrude(names[0], carrying=True)
+        self._try_sheet()
         if self._args.animation:
             animate(self._arm.model, self._shots, self._args.animation)
         score.finished = True
@@ -109,15 +112,25 @@ class Trial:
                 self.owner.reach_for(goal if carrying else start)
             self._camera.tick()
 
-        arm.on_tick, arm.trace, halted = tick, Trace(), False
+        arm.on_tick, arm.trace, outcome = tick, Trace(), "it did not halt"
+        self._before = self._camera.fresh().pixels
         try:
             self._robot.pick(at=self._rig.pixel(start), to=self._rig.pixel(goal))
         except ShowtellError as error:
-            halted = INTRUDER in error.message
+            outcome = error.message
+        if not (halted := INTRUDER in outcome):
+            self._tell(f"a hand, {'carrying' if carrying else 'reaching'}", outcome)
         if came:
             self._score.delays_s.append((len(arm.trace.tips) - came[0]) * TICK_S if halted else np.inf)
         arm.on_tick = self._camera.tick
         self.owner.recover()
+
+    def _try_sheet(self):
+        trial = SheetTrial(self._robot, self._arm, self._camera, self._rig)
+        trial.calibrate()
+        trial.measure_cards(self._score.sheet)
+        self.owner.lay()
+        trial.measure_solids(self._score.sheet)
 
     def _attempt(self, verb, name, **how):
         self._camera.settle()
