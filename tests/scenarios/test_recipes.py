@@ -45,7 +45,9 @@ def test_a_phone_as_the_camera(desk):
 
 def test_your_own_arm(desk):
     user, camera, folder = desk
-    (prepare, calibrate), (program,) = (examples("recipes.md", language, "Your own arm") for language in ("sh", "python"))
+    (prepare, calibrate), (program,) = (
+        examples("recipes.md", language, "Your own arm") for language in ("sh", "python")
+    )
     (folder / "my_arm.py").write_text("def grip(x, y, angle_deg, width_mm): print(x, y, width_mm)")
     user.robot.teach("cup")
 

@@ -28,7 +28,9 @@ def run(args: argparse.Namespace) -> int:
         from ..ros import node
     except ImportError as error:
         python = "{}.{}".format(*sys.version_info)
-        cure = f"run `source /opt/ros/DISTRO/setup.bash` for a ROS 2 that is built for Python {python} (see docs/ros.md)"
+        cure = (
+            f"run `source /opt/ros/DISTRO/setup.bash` for a ROS 2 that is built for Python {python} (see docs/ros.md)"
+        )
         raise Refused("no_ros", f"ROS cannot be loaded ({str(error).splitlines()[0]}); {cure}") from None
     node.run(robot, args.ros_args)
     return 0

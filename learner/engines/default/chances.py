@@ -13,7 +13,6 @@ from .gallery import Comparison
 
 TERMS = (
     "similarity",
-    "nearest",
     "very object",
     "patches",
     "same colours",
@@ -42,7 +41,6 @@ def terms(compared: Comparison) -> Array:
     return np.column_stack(
         [
             c.similarity,
-            c.nearest,
             (c.nearest - VERY_OBJECT).clip(0),
             c.patches,
             (c.colour - SAME_COLOURS).clip(0),

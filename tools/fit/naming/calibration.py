@@ -18,7 +18,7 @@ MOST_WRONG = 0.07  # of the questions about taught things, in each use
 LEAST_REFUSED = 0.9  # of the things that were not taught, where names are for kinds
 MOST_SPOILED = 0.003  # of the questions in each use, by stopping early at one stage, in either way
 # Which terms count for which word it is, and for whether it is any; and the sign that each weight must have.
-LIKENESS = dict.fromkeys(("similarity", "nearest", "very object", "patches", "same colours"), 1)
+LIKENESS = dict.fromkeys(("similarity", "very object", "patches", "same colours"), 1)
 WHICH = LIKENESS | {"few objects": 0, "variety": 0, "colour": -1, "look-alike's colour": -1}
 WHETHER = LIKENESS | {
     "few objects": 1,
@@ -79,7 +79,7 @@ def _regression(cases: Sequence[tuple[int | None, Comparison]]) -> dict[str, Any
         likelihood = parts.sum(axis=1, keepdims=True) + 1e-12
         blame = parts / likelihood
         slopes = [np.tensordot(each, given, 2) for each in (share - blame, blame * (chance - known))]
-        return weights @ weights / 20 - np.log(likelihood).sum(), np.concatenate(slopes) + weights / 10
+        return weights @ weights / 2 - np.log(likelihood).sum(), np.concatenate(slopes) + weights
 
     limits = {1: (0, None), -1: (None, 0), 0: (None, None), None: (0, 0)}
     bounds = [limits[signs.get(term)] for signs in (WHICH, WHETHER) for term in TERMS]
