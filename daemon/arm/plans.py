@@ -72,8 +72,18 @@ class Planner:
             raise Refused("outside_picture", f"the drop place is outside the {watched} that the camera watches; {cure}")
         return place
 
-    def fetch(self, start: Joints, sighting: Sighting, others: Sequence[Sighting], place: Spot) -> Fetch:
-        """The best grasp that the arm can reach, and that leaves room for the thing and the fingers at `place`."""
+    def fetch(
+        self,
+        start: Joints,
+        sighting: Sighting,
+        others: Sequence[Sighting],
+        place: Spot,
+        cut_from: Sighting | None = None,
+    ) -> Fetch:
+        """The best grasp that the arm can reach, and that leaves room for the thing and the fingers at `place`.
+
+        If the thing was `cut_from` a larger outline, all of that may come along, and so must have room too.
+        """
         if cut_off(sighting, self.calibration.size):
             raise Refused("cut_off", "it is partly outside the picture, so its size is unknown; move it further in")
         here = self._around(sighting)
@@ -92,11 +102,12 @@ class Planner:
         jaws = Jaws(most - 2 * margin, margin + geometry.finger[0], geometry.finger[1])
         failure: Exception | None = None
         thing, neighbours, found = among_neighbours(here, body, here.neighbours(body, obstacles), jaws)
+        load = thing | here.outline(cut_from) if cut_from else thing
         for grasp in found[:TRIED_GRASPS]:
             opening = opened(grasp, outline, neighbours, jaws, margin)
             for yaw in self._yaws(grasp, here.around):
                 try:
-                    return self._fetch(start, here, thing, grasp, opening, yaw, jaws, margin, place, taken, unseen)
+                    return self._fetch(start, here, load, grasp, opening, yaw, jaws, margin, place, taken, unseen)
                 except (OutOfReach, Refused) as error:
                     failure = failure if isinstance(failure, Refused) else error
         raise failure or OutOfReach("no grasp can be reached")
@@ -105,7 +116,7 @@ class Planner:
         self,
         start: Joints,
         here: Overhead,
-        thing: Mask,
+        load: Mask,
         grasp: PixelGrasp,
         opening: PixelGrasp,
         yaw: float,
@@ -138,15 +149,15 @@ class Planner:
             except OutOfReach as error:
                 failure = OutOfReach(f"the drop place is out of reach: {error}")
                 continue
-            if (_footprint(thing, opening, jaws, margin, by) & taken).any():
+            if (_footprint(load, opening, jaws, margin, by) & taken).any():
                 cure = (
                     "clear it, or choose another with --to X,Y; if the table itself has changed, run `showtell table`"
                 )
                 raise Refused("occupied", f"the drop place is not bare table; {cure}")
-            if (_turned(thing, by) & unseen).any():
+            if (_turned(load, by) & unseen).any():
                 cure = "choose one further in with --to X,Y, or change arm.drop_mm"
                 raise Refused("outside_picture", f"the camera does not see all of the drop place; {cure}")
-            radius = float(np.hypot(*(np.argwhere(thing) - RADIUS_MM).T).max())
+            radius = float(np.hypot(*(np.argwhere(load) - RADIUS_MM).T).max())
             return Fetch(reach, close, grasp.width, drop, here.around, radius)
         raise failure
 

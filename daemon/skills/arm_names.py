@@ -22,6 +22,7 @@ class Contender(NamedTuple):
     in_colour: bool
     chance: float
     seen: TrackedSighting
+    cut_from: Sighting | None = None  # which may be one thing after all
 
 
 class NameCheck:
@@ -68,7 +69,7 @@ class NameCheck:
             return whole
         cut = self._tracker.adopt(Sighting.cut(self._view.picture, part.mask, part.origin), self._view)
         own, wholes = (self._tracker.ranking(self._vocabulary, each).chance(self._word.id) for each in (cut, seen))
-        if own <= wholes:
+        if whole.in_colour and own <= wholes:
             return whole
         doubted = with_objectness(own, 0)  # no segmenter says that it is a whole thing
-        return Contender(True, max(doubted, chance) if suits else doubted, cut)
+        return Contender(True, max(doubted, chance), cut) if suits else Contender(True, doubted, cut, solid)

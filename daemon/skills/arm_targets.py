@@ -41,6 +41,7 @@ class Choice:
     word: replies.Word | None = None
     confidence: float | None = None
     matches: int = 1
+    cut_from: Sighting | None = None
 
 
 class Chooser:
@@ -106,9 +107,9 @@ class Chooser:
     def _by_name(self, vocabulary: Vocabulary, view: View, word: replies.Word, not_table: Sighting | None) -> Choice:
         matches = self._finder.search(vocabulary, word.id, view)
         check = NameCheck(vocabulary, self._tracker, view, word, not_table)
-        _, chance, seen = check.surest(matches, self._config.now.arm.min_confidence)
+        _, chance, seen, cut_from = check.surest(matches, self._config.now.arm.min_confidence)
         others = [other.sighting for other in self._tracker.survey(vocabulary, view) if other is not seen]
-        return Choice(view, seen, seen.reply(), others, word, chance, len(matches) or 1)
+        return Choice(view, seen, seen.reply(), others, word, chance, len(matches) or 1, cut_from)
 
 
 def _shared(one: Sighting, other: Sighting, view: View) -> float:

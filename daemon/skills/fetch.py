@@ -53,7 +53,7 @@ class Fetching:
         with self._request(naming, at, number, caller) as (session, wanted):
             planner, choice = self._prepare(session, wanted)
             place, thing = planner.drop_place(to), choice.seen.sighting
-            plan = planner.fetch(session.mover.at, thing, choice.others, place)
+            plan = planner.fetch(session.mover.at, thing, choice.others, place, choice.cut_from)
             session.require_unchanged(choice.view)
             with self._if_cut_short():
                 gripped = _fetch(session, plan, place, session.watch(choice.view, planner.calibration))

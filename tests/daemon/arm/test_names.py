@@ -48,9 +48,12 @@ def test_of_two_things_in_one_outline_it_takes_the_one_in_the_lessons_colours(sl
         only(robot, RED).teach("ball")
         robot.mock("place", thing="ball", at=(220, 315), size=84, colour=BLUE)
         assert len(robot.look()["objects"]) == 1 and len(robot.find("ball")["matches"]) == found
-        assert robot.pick("ball", to=(450, 250))["done"]
-        blue, red = places(robot)
-        assert blue == [220, 315] and np.hypot(*np.subtract(red, (450, 250))) < 25
+        robot.mock("place", thing="stapler", at=(450, 400), angle=0, colour=GREEN)
+        with refused("occupied"):
+            robot.pick("ball", to=(450, 285))
+        assert robot.pick("ball", to=(450, 150))["done"]
+        blue, _, red = places(robot)
+        assert blue == [220, 315] and np.hypot(*np.subtract(red, (450, 150))) < 25
 
 
 @pytest.mark.parametrize("colour", [RED, BLUE, (240, 240, 240), (30, 30, 30)])
