@@ -65,7 +65,6 @@ def test_your_own_arm(desk):
 
     camera.picture = table(CUP, crosses=True)
     sees(user.robot, camera.picture[CUP[1], CUP[0]], CUP)
-    assert (gripped := user.python(program)), str(user.robot.find("cup"))
-    x, y, width = map(float, gripped.split())
+    x, y, width = map(float, user.python(program).split())
     across, up = (np.subtract(CUP, PAGE) / PIXELS_PER_MM - sheet.ORIGIN_MM) * (1, -1)
     assert (x, y) == pytest.approx((150 + up, 100 - across), abs=12) and 20 < width < 75  # the cup is 70 mm long
