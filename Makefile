@@ -26,7 +26,7 @@ peers: .venv/dev models
 	.ci/apt firefox-esr libosmesa6
 	SHOWTELL_PEERS=1 .ci/ros kilted $(BIN)/pytest -q -s tests/peers
 	SHOWTELL_PEERS=1 .ci/ros jazzy $(BIN)/pytest -q tests/peers/test_ros.py
-	SHOWTELL_BROWSER=firefox $(BIN)/pytest -q tests/tools/console
+	SHOWTELL_PEERS=1 SHOWTELL_BROWSER=firefox $(BIN)/pytest -q tests/tools/console tests/peers/test_console_*.py
 
 # The recipes, from the wheel, as pip would install it today.
 install-test: .venv/dev models

@@ -23,7 +23,7 @@ from support.browsers import drag, film, keep, launched, press, serving, spot, t
 from support.daemons import photo
 from support.voices import joined, over_hiss
 
-SLOW_MS = 120_000  # for the real engine in clutter, on a busy machine
+pytestmark = pytest.mark.timeout(900)
 
 
 @contextmanager
@@ -38,18 +38,18 @@ def laptop(folder, picture, microphone=None, **size):
 
 def outlined(page):
     """The box of the outline that would be learned."""
-    expect(page.locator("#hint")).to_contain_text("Wrong outline?", timeout=SLOW_MS)
+    expect(page.locator("#hint")).to_contain_text("Wrong outline?")
     return box_of(page.locator("#outlines .chosen"))
 
 
 def learned(page):
-    expect(page.locator("#message")).to_contain_text("Learned something new", timeout=SLOW_MS)
+    expect(page.locator("#message")).to_contain_text("Learned something new")
     expect(page.locator("#paused")).to_be_hidden()
 
 
 def found(page):
     press(page, "Find")
-    expect(page.locator("#message")).to_contain_text("There is", timeout=SLOW_MS)
+    expect(page.locator("#message")).to_contain_text("There is")
     return centre(box_of(page.locator("#outlines .found").first))
 
 
@@ -87,9 +87,10 @@ def test_three_drinks_are_taught_by_click_box_and_voice_and_found_in_another_roo
         page.get_by_label("Saying it").check()
         press(page, "Teach")
         learned(page)
+        keep(page, "laptop-said")
 
         show(cv2.imread(folder / "048.jpg"))
-        expect(page.locator("#tags .known")).to_have_count(3, timeout=SLOW_MS)
+        expect(page.locator("#tags .known")).to_have_count(3)
         assert found(page) == pytest.approx(centre(after["juice"]), abs=30)
         page.get_by_label("Typing").check()
         for name in ("soda", "water"):
@@ -120,7 +121,7 @@ def test_an_outline_is_mended_by_a_click_on_a_cluttered_desk(tmp_path):
         page.keyboard.down("Shift")
         page.mouse.click(*spot(page, (530, 444), SIZE))
         page.keyboard.up("Shift")
-        expect(page.locator("#marks button")).to_have_text("+", timeout=SLOW_MS)
+        expect(page.locator("#marks button")).to_have_text("+")
         assert outlined(page)[2] > 270
         keep(page, "desk-mended")
         page.keyboard.type("screwdriver\n")
@@ -129,10 +130,11 @@ def test_an_outline_is_mended_by_a_click_on_a_cluttered_desk(tmp_path):
         assert width > 3 * height
 
         show(after)
-        expect(page.locator("#tags .known")).to_have_count(3, timeout=SLOW_MS)
+        expect(page.locator("#tags .known")).to_have_count(3)
         type_name(page, "duck")
         assert found(page) == pytest.approx((385, 275), abs=40)
         expect(page.locator("#tags .known")).to_contain_text([re.compile("chávena"), re.compile("screwdriver")])
+        expect(page.locator("#devices .ready")).to_have_text("camera")
         keep(page, "console")
 
 

@@ -13,7 +13,8 @@ from playwright.sync_api import expect, sync_playwright
 from .waiting import wait_until
 
 FIREFOX = os.environ.get("SHOWTELL_BROWSER") == "firefox"
-expect.set_options(timeout=30_000)
+PATIENCE_MS = 120_000  # for real encoders on a busy machine
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def film(path, picture):
@@ -66,6 +67,7 @@ def launched(microphone=None, camera=None, firefox=FIREFOX, fake=True):
 def visiting(browser, link, width=1280, height=860):
     """A page, which must raise no error and ask for nothing from anywhere else."""
     context, faults = browser.new_context(viewport={"width": width, "height": height}), []
+    context.set_default_timeout(PATIENCE_MS)
     try:
         page, home = context.new_page(), link.partition("?")[0].removeprefix("http")
         page.on("pageerror", lambda error: faults.append(error))
@@ -96,7 +98,7 @@ def slow(page, call):
       const [send, gate] = [fetch, new Promise((open) => (window.reply = open))];
       window.answered = false;
       window.fetch = (url, options) =>
-        send(url, options).finally(() => url === `v1/${call}` && (window.answered = true) && gate);
+        send(url, options).finally(() => url.split("?")[0] === `v1/${call}` && (window.answered = true) && gate);
     }"""
     page.evaluate(hold, call)
     yield lambda: wait_until(lambda: page.evaluate("answered"))

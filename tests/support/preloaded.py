@@ -9,6 +9,7 @@ import gc
 import hashlib
 import os
 import pickle
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,7 +37,7 @@ class Remembering:
             return pickle.loads(path.read_bytes())
         outputs = self._session.run(wanted, inputs)
         if sum(array.nbytes for array in outputs) < MOST_BYTES:
-            (scratch := path.with_suffix(f".{os.getpid()}")).write_bytes(pickle.dumps(outputs))
+            (scratch := path.with_suffix(f".{threading.get_native_id()}")).write_bytes(pickle.dumps(outputs))
             scratch.rename(path)
         return outputs
 

@@ -77,6 +77,7 @@ def test_the_browsers_camera_teaches_only_an_outline_that_was_shown(console, bro
     with fed_daemon() as daemon, console(daemon) as link, visiting(browser, link) as page:
         show(page, camera, world.render())
         press(page, "Use this computer's camera")
+        expect(page.locator("#devices .ready", has_text="camera")).to_be_visible()
         expect(page.locator("#tags button")).to_have_count(1)
         with slow(page, "outline"):
             drag(page, (130, 170, 140, 140))
@@ -89,11 +90,13 @@ def test_the_browsers_camera_teaches_only_an_outline_that_was_shown(console, bro
         expect(page.locator("#message")).to_contain_text("Learned something new")
         expect(page.locator("#tags button")).to_have_count(0)
 
-        world.place("star", at=(450, 240), size=120)
-        show(page, camera, world.render())
-        expect(page.locator("#tags button")).to_have_count(2)
-        page.locator(".word").get_by_role("button", name="Find").click()
-        expect(page.locator("#tags .found")).to_contain_text("ball")
+        with slow(page, "frame"):  # the feed has a gap, as on a busy computer
+            expect(page.locator("#devices .lagging")).to_have_text("camera lagging")
+            world.place("star", at=(450, 240), size=120)
+            show(page, camera, world.render())
+            expect(page.locator("#tags button")).to_have_count(2)
+            page.locator(".word").get_by_role("button", name="Find").click()
+            expect(page.locator("#tags .found")).to_contain_text("ball")
 
         daemon.process.send_signal(signal.SIGSTOP)  # however long the robot thinks, the picture goes on
         try:
@@ -162,10 +165,12 @@ def test_mending_does_what_was_chosen_once_and_says_what_it_will_do(plain, visit
     assert "Sending the file." in page.evaluate("said")
 
 
-def test_a_slow_reply_to_one_rename_does_not_close_the_next(plain, visit):
-    for number, name in enumerate("ab"):
-        plain.client.teach(name, image=swatch(number))
+def test_the_curve_gives_its_counts_and_a_slow_reply_to_one_rename_does_not_close_the_next(plain, visit):
+    for name in "ab" * 7:
+        plain.client.teach(name, image=swatch(ord(name)))
     page = visit()
+    curve = page.locator("#curve").get_by_role("img")
+    expect(curve).to_have_accessible_name("100% of 12 after 1 lesson, 100% of 10 after 2 lessons")
     with slow(page, "rename"):
         button(page, "Rename").press("Enter")
         page.keyboard.type("bowl\n")

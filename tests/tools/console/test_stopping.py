@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.browsers import FIREFOX, button, keep, press, slow, spot, type_name
+from support.browsers import FIREFOX, button, keep, press, spot, type_name
 from support.daemons import swatch
 from support.waiting import wait_until
 
@@ -71,32 +71,3 @@ def test_a_fetch_is_of_the_named_thing_and_can_be_halted_from_a_dialog_and_got_g
     expect(page.locator("#message")).to_have_text("Parked.")
     expect(page.locator("#recovery")).to_be_hidden()
     assert robot.find("stapler")["matches"][0]["centre"] == pytest.approx(places["stapler"], abs=3)
-
-
-def test_listening_can_be_cancelled_and_the_page_says_when_it_has_ended(plain, visit):
-    robot = plain.client
-    robot.teach("disc", image=swatch(1))
-    robot.mock("place", thing="cup")
-    page = visit()
-    for way in ("Robot's mic", "Browser's mic"):
-        page.get_by_label(way).check()
-        press(page, "Teach")
-        expect(page.locator("#doing")).to_contain_text("Listening")
-        page.keyboard.press("Escape") if way == "Robot's mic" else press(page, "Cancel")
-        expect(page.locator("#message")).to_have_text("Stopped.")
-        expect(page.locator("#activity")).to_be_hidden()
-    assert [robot.status()[key] for key in ("lessons", "listening")] == [1, False] and not halted(robot)
-
-    with slow(page, "hands-free"):
-        page.get_by_label("Hands-free").dblclick()
-    expect(page.locator("#activity")).to_be_hidden()
-    assert not robot.status()["hands_free"]
-    page.get_by_label("Hands-free").check()
-    expect(page.locator("#doing")).to_have_text("Listening.")
-    robot.mock("say", text="train")
-    expect(page.locator("#message")).to_contain_text("Ignored: ")
-    plain.kill()
-    expect(page.locator("#state")).to_have_text("Not ready")
-    expect(page.locator("#activity")).to_be_hidden()
-    press(page, "Stop arm")
-    expect(page.locator("#message")).to_contain_text("cut its power")

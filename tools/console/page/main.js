@@ -8,7 +8,8 @@ import * as dialog from "./dialog.js";
 import { $, quoted } from "./dom.js";
 import * as overlay from "./overlay.js";
 import * as picture from "./picture.js";
-import { look, release, scene } from "./scene.js";
+import { isOwnQuestion, look, release, scene } from "./scene.js";
+import * as spelling from "./spelling.js";
 import { armMayMove, device, state, update } from "./state.js";
 import * as status from "./status.js";
 import * as teaching from "./teaching.js";
@@ -25,10 +26,19 @@ function heed(event) {
   if (["connected", "lost", "state", "device", "hands_free", "changed"].includes(kind)) status.refresh();
   if (["connected", "changed", "state"].includes(kind)) vocabulary.refresh();
   if (kind === "changed" && !document.hidden) look();
-  if (!state.status?.hands_free || state.doing) return;
+  if (kind === "asked" && isOwnQuestion(event)) return; // after which the robot awaits no name
+  if (state.status?.hands_free && !state.doing) narrate(event);
+}
+
+// What the robot made of what it was shown and told in hands-free mode.
+function narrate(event) {
+  const kind = event.event;
   if (kind === "found" && !picture.isPaused()) teaching.lightUp(event);
   if (kind === "asked") tell(event.answer ? `That is ${quoted(event.answer)}` : "I don't know that. Say its name twice.");
-  if (kind === "taught" || kind === "corrected") tell(`Learned ${quoted(event.word)}`);
+  if (kind === "taught" || kind === "corrected") {
+    tell(`Learned ${quoted(event.word)}`);
+    if (!$("question").hasChildNodes()) spelling.offer(event);
+  }
   if (kind === "ignored") tell(`Ignored${event.heard ? ` ${quoted({ name: event.heard })}` : ""}: ${event.why}`);
 }
 

@@ -49,8 +49,6 @@ export function rename(word) {
   name.select();
 }
 
-export const accept = (word) => change("rename", { word: word.id, new_name: word.guess });
-
 export function merge(word, words) {
   const into = wordChoice(words.filter((other) => other !== word));
   open(`Merge ${label(word)} into`, [into], { text: "Merge", job: () => change("merge", { word: word.id, into_word: +into.value }) });

@@ -1,6 +1,6 @@
 // The picture itself: the robot's frames, the browser's own video, or a still of either.
 
-import { base64, getFile } from "./api.js";
+import { base64, getFile, post } from "./api.js";
 import { $, h } from "./dom.js";
 import * as webcam from "./webcam.js";
 
@@ -11,6 +11,7 @@ const MOST_GAIN = 1.15; // that a hunting exposure explains
 
 let still = null; // a promise of its JPEG in base64
 
+const encoded = (canvas) => new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.92)).then(base64);
 export const isPaused = () => still !== null;
 export const stillImage = () => still ?? undefined;
 
@@ -42,7 +43,7 @@ export async function next() {
 export function pause() {
   if (isPaused() || !size()[0]) return;
   if (webcam.isOn()) paint($("video"), ...size());
-  still = new Promise((resolve) => $("frame").toBlob(resolve, "image/jpeg", 0.92)).then(base64);
+  still = encoded($("frame"));
   draw();
 }
 
@@ -59,6 +60,13 @@ export function crop([x, y, across, down], width, height = width, source = shown
 }
 
 export const snapshot = () => crop([0, 0, ...size()], ...size().map((side) => side || 1));
+
+// A call about the camera's next frame. On a busy computer the browser's feed has gaps, and then the call brings its own.
+export const postLive = (path, body = {}, signal = undefined) =>
+  post(path, body, signal).catch(async (error) => {
+    if (error.code !== "device" || !webcam.isOn()) throw error;
+    return post(path, { ...body, image: await encoded(snapshot()) }, signal);
+  });
 
 // Gives a test of whether the picture still shows in this box what it shows now, or what a snapshot shows.
 export function remember(box, earlier) {

@@ -16,6 +16,7 @@ export const scene = {
 let choice = null; // {thing, prompt, isThere, others, hidden}. One that was made from a label has no prompt
 let choosing = Promise.resolve();
 let turn = 0;
+const askedAbout = []; // the ids of outlines, until each question has come back as an event
 
 export const samePlace = (one, other) => one.box.every((value, index) => Math.abs(value - other.box[index]) < SAME_PLACE_PX);
 export const prompt = () => choice?.prompt;
@@ -66,6 +67,7 @@ export function outline(prompt, mending = false) {
     if (own !== turn) return;
     set(sighting, prompt, snapshot);
     check();
+    askedAbout.push(sighting.id);
     const { answer, confidence } = await post("ask", { object: sighting.id });
     if (own === turn && choice) Object.assign(choice.thing, { answer, confidence });
     scene.onChange();
@@ -73,10 +75,16 @@ export function outline(prompt, mending = false) {
   return (choosing = job());
 }
 
+export function isOwnQuestion({ sighting }) {
+  const index = askedAbout.indexOf(sighting.id);
+  if (index >= 0) askedAbout.splice(index, 1);
+  return index >= 0;
+}
+
 export const look = coalesced(async () => {
   if (picture.isPaused()) return;
-  const looked = await post("look").catch((error) => ({ objects: [], error }));
-  if (picture.isPaused() || (webcam.isOn() && looked.error?.code === "device")) return; // a late frame must not blink the labels
+  const looked = await picture.postLive("look").catch((error) => ({ objects: [], error }));
+  if (picture.isPaused()) return;
   [scene.things, scene.blind] = [looked.objects, looked.error ?? null];
   check();
   scene.onChange();

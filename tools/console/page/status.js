@@ -64,7 +64,8 @@ function draw() {
   if (!status) return;
   const [arm, hasArm] = [status.arm ?? {}, device("arm").state === "ready"];
   const [hasMicrophone, listening] = [device("microphone").state !== "off", recording || status.listening];
-  const devices = Object.entries(status.devices ?? {}).filter(([, { state }]) => state !== "off");
+  const lagging = webcam.isOn() && device("camera").state === "missing" && { camera: { state: "lagging" } };
+  const devices = Object.entries({ ...status.devices, ...lagging }).filter(([, { state }]) => state !== "off");
 
   say("state", status.error ? "Not ready" : status.mock ? "Mock robot" : "Ready");
   list("troubles", troubles(status), (text) => h("p", {}, sentence(text)));

@@ -6,6 +6,7 @@ import { $, button, h, label, quoted, sureness } from "./dom.js";
 import { record } from "./microphone.js";
 import * as picture from "./picture.js";
 import { choose, chosen, confirmed, guess, release, scene } from "./scene.js";
+import * as spelling from "./spelling.js";
 import { device, state, update } from "./state.js";
 import * as webcam from "./webcam.js";
 
@@ -51,7 +52,7 @@ async function learn(path, which, signal) {
 }
 
 function doubt(taught, [other, ...rest]) {
-  if (!other) return;
+  if (!other) return spelling.offer(taught);
   const same = alone("mend", async () => {
     const changed = taught.new_word
       ? await post("merge", { word: taught.word.id, into_word: other.id })
@@ -116,17 +117,17 @@ async function deny() {
 export async function find(named, signal) {
   release();
   const snapshot = picture.snapshot();
-  const { word, matches } = await post("find", named, signal);
+  const { word, matches } = await picture.postLive("find", named, signal);
   if (word && named.name) $("name").value = ""; // or it would go along with the next lesson
   lightUp({ word, matches }, snapshot);
-  if (!word) tell("I don't know that word.");
-  else tell(matches.length ? `There is ${quoted(word)} (${sureness(matches[0].confidence)} sure)` : `I don't see ${quoted(word)}`);
 }
 
 export function lightUp({ word, matches }, snapshot) {
   const found = matches.map((match) => ({ ...match, answer: word }));
   choose(webcam.isOn() ? null : found[0], found, snapshot);
   if (found.length) $("view").scrollIntoView({ block: "nearest" });
+  if (!word) tell("I don't know that word.");
+  else tell(found.length ? `There is ${quoted(word)} (${sureness(found[0].confidence)} sure)` : `I don't see ${quoted(word)}`);
 }
 
 export function start() {

@@ -5,6 +5,7 @@ import { alone, tell, telling } from "./bar.js";
 import { $, abridged, button, count, h, label, plain, redraw } from "./dom.js";
 import * as mending from "./mending.js";
 import { advice, curve } from "./progress.js";
+import * as spelling from "./spelling.js";
 import { update } from "./state.js";
 import { find } from "./teaching.js";
 
@@ -27,6 +28,7 @@ const refreshReview = coalesced(async () => {
 const refreshWords = coalesced(async () => {
   const [listing, history] = await Promise.all([get("words"), get("history")]);
   words = listing.words;
+  spelling.withdrawIfNamed(words);
   for (const [id, step] of Object.entries(history)) {
     Object.assign($(id), { disabled: !step, title: step?.summary ?? "" });
     $(`${id}-what`).textContent = step ? `${$(id).textContent}: ${abridged(step.summary)}.` : "";
@@ -70,7 +72,7 @@ function card(word, record) {
     h("div", { class: "row" },
       h("h3", {}, named(word.id)),
       record?.recordings > 0 && small("▶", () => play(word.example), { "aria-label": `Play ${label(word)}` })),
-    word.guess && h("div", { class: "row quiet" }, "The spelling is a guess.", small("Accept it", alone("mend", () => mending.accept(word)))),
+    word.guess && h("div", { class: "row quiet" }, "The spelling is a guess.", small("Accept it", spelling.accepting(word))),
     word.aliases.length > 0 && h("p", { class: "quiet" }, `Also: ${word.aliases.join(", ")}`),
     h("div", { class: "row" }, lessons.map(picture), hidden > 0 && small(`+${hidden}`, () => (opened.add(word.id), draw()))),
     word.counterexamples.length > 0 && h("div", { class: "row quiet" }, "Not", word.counterexamples.map(picture)),

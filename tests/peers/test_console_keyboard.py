@@ -1,22 +1,22 @@
-import pytest
-import soundfile
+"""The console by keyboard alone. `make peers` runs this in Firefox too."""
+
 from playwright.sync_api import expect
 
-from showtell.learner.percepts import RATE
-from support.browsers import FIREFOX, keep, press, visiting
+from support.browsers import keep, launched, serving, visiting
 from support.daemons import lexicon, photo, spoken
-from support.voices import joined, over_hiss, said
 from support.waiting import wait_until
 
-pytestmark = pytest.mark.xdist_group("browser")
 
-
-def test_mending_and_fetching_by_keyboard_at_phone_width(plain, console, browser):
+def test_mending_and_fetching_by_keyboard_at_phone_width(plain):
     robot = plain.client
     robot.teach("<b>x</b>", image=photo("cup"), audio=spoken("cup"))
     robot.teach(image=photo("train"), audio=spoken("train"))
     robot.mock("place", thing="stapler", at=(380, 220))
-    with console(plain) as link, visiting(browser, link, width=375) as page:
+    with (
+        serving("--socket", plain.socket, "console") as link,
+        launched() as browser,
+        visiting(browser, link, width=375) as page,
+    ):
 
         def key(locator):
             locator.focus()
@@ -56,7 +56,7 @@ def test_mending_and_fetching_by_keyboard_at_phone_width(plain, console, browser
         )
 
         key(page.locator("#calibrate"))
-        expect(page.locator("#message")).to_contain_text("Calibrated", timeout=60_000)
+        expect(page.locator("#message")).to_contain_text("Calibrated")
         expect(page.locator("#tags button")).to_contain_text("../x")
         key(page.locator("#tags button"))
         key(page.locator("#point"))
@@ -64,14 +64,3 @@ def test_mending_and_fetching_by_keyboard_at_phone_width(plain, console, browser
         page.keyboard.press("End")
         expect(page.locator("#stop")).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
-
-
-@pytest.mark.skipif(FIREFOX, reason="its fake microphone cannot play a file")
-def test_a_name_said_to_the_browser_is_learned(plain, visit, fakes):
-    soundfile.write(fakes / "microphone.wav", over_hiss(joined(0.8, said("banana"), 3), 0.001), RATE)
-    plain.client.mock("place", thing="banana")
-    page = visit()
-    page.get_by_label("Browser's mic").check()
-    press(page, "Teach")
-    expect(page.locator("#message")).to_contain_text("Learned something new")
-    assert plain.client.hear(spoken("banana"))["answer"]["example"] == 1
