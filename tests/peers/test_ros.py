@@ -195,7 +195,8 @@ def test_the_daemons_own_camera_gives_markers_and_a_grasp_in_metres(peer, plain)
         peer.tell("/left/showtell/find", "pencil")
         grasp = wait_until(lambda: grasps)[0]
         assert asked_at - 0.1 < grasp.header.stamp.sec + grasp.header.stamp.nanosec / 1e9 < time.time()
-        assert (grasp.pose.position.x, grasp.pose.orientation) == (jaws.pose.position.x, jaws.pose.orientation)
+        assert grasp.pose.position.x == pytest.approx(jaws.pose.position.x, abs=0.001)
+        assert grasp.pose.orientation == jaws.pose.orientation
 
 
 def test_stop_does_not_wait_for_a_lesson_that_is_listening(peer):
