@@ -5,7 +5,7 @@ SCRATCH := /var/tmp/showtell-fit
 FIT := $(BIN)/python -m showtell.tools.fit
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 TEST_PACKAGES := build-essential chromium espeak-ng flite fonts-dejavu-core libasound2-plugins libdc1394-dev libfaketime \
-	libsystemd-dev pkg-config portaudio19-dev pulseaudio pulseaudio-utils python3-dev strace systemd
+	libsystemd-dev pkg-config portaudio19-dev pulseaudio pulseaudio-utils strace systemd
 
 # Container images often set this. uv compiles nothing, so every daemon and command would compile its libraries again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -77,9 +77,9 @@ $(BIN)/uv: .python-version
 	first=$$(mktemp -d) && python3 -m venv $$first && $$first/bin/pip install --quiet uv \
 		&& $$first/bin/uv venv --quiet --clear --no-project .venv && cp $$first/bin/uv $@ && rm -r $$first
 
-# pocketsphinx is built from source.
+# pocketsphinx is built from source. python3-dev is for a system whose own Python is the one used.
 .venv/core: pyproject.toml constraints.txt $(BIN)/uv
-	.ci/apt build-essential
+	.ci/apt build-essential python3-dev
 	$(INSTALL) --editable .
 	touch $@
 
