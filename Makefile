@@ -39,7 +39,9 @@ lint: .venv/dev
 
 bench: .venv/dev models
 	$(INSTALL) --editable '.[bench]'
-	$(BIN)/showtell bench --data $(DATA)
+	# local-wake needs numba, which needs an older numpy than ours.
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --target .venv/numba 'numba>=0.68'
+	PYTHONPATH=.venv/numba $(BIN)/showtell bench --data $(DATA)
 
 # The weights and thresholds that ship, from nothing.
 fit: .venv/dev models
