@@ -16,7 +16,7 @@ from .percepts import Sighting, Sound
 from .registry import make_engine, make_matcher
 
 LESSON_SIDE = 512  # a lesson's picture is kept at most this long
-SPELLING = "spelling"  # filed a recording under a typed name. No matcher moves it, as none can read
+SPELLING = "spelling"  # filed a recording by how it is written. No matcher moves it, as none can read
 
 
 class Described(NamedTuple):
@@ -55,6 +55,7 @@ class Learner:
         self.lesson_ids: Iterator[int] = itertools.count(1)
         self.word_ids: Iterator[int] = itertools.count(1)
         self.rejections: dict[int, int] = {}  # for each correction, the answer that it said was wrong
+        self.guesses: dict[int, str] = {}  # how each lesson's recording might be spelt
         self.unrecorded: set[int] = set()  # the words that have no recording
         self._recorded: dict[int, set[int]] = {}
         self._examples: dict[int, int] = {}
@@ -75,7 +76,7 @@ class Learner:
     ) -> FiledLesson:
         """File a lesson under `word`, else the typed name, else its sound.
 
-        A correction gives the `rejected` answer. `spelt` is a word whose typed name was heard.
+        A correction gives the `rejected` answer. `spelt` is a word whose spelling was heard.
         """
         name = None if name is None else names.clean(name)
         by = PERSON if name is not None or word is not None else self.matcher_name

@@ -16,17 +16,17 @@ class Guesses:
     def __init__(self, store: Store, learner: Learner) -> None:
         self._store, self._learner = store, learner
         self.wanted = isinstance(learner.matcher, DefaultMatcher)  # the others need no Whisper, and shall not load it
-        self.known: dict[int, str] = {}  # by lesson
 
     def write(self, database: sqlite3.Connection, lesson: int, spelling: str) -> None:
-        self.known[lesson] = spelling = spelling[:MAX_NAME]
+        self._learner.guesses[lesson] = spelling = spelling[:MAX_NAME]
         records.write_guess(database, lesson, spelling)
 
     def make(self, lesson: int) -> None:
         """For a lesson that was imported, or stored without one. It is not tried twice."""
-        self.known[lesson] = ""
+        self._learner.guesses[lesson] = ""
         with suppress(Refused):  # the disk may be full
             if (sound := self._store.lesson(lesson).sound()) is not None:
-                self.known[lesson] = Utterance(self._learner.matcher.setup.models, sound).transcript.spelling()
+                spelling = Utterance(self._learner.matcher.setup.models, sound).transcript.spelling()
+                self._learner.guesses[lesson] = spelling
                 with self._store.writing(changes_lessons=False) as database:
-                    self.write(database, lesson, self.known[lesson])
+                    self.write(database, lesson, spelling)

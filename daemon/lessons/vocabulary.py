@@ -56,7 +56,7 @@ class Vocabulary:
         with self.store.reading() as database:
             entries, self.rows = records.read_entries(database), records.read_words(database)
             self.learner.rejections = records.read_rejections(database)
-            self.guesses.known, self._late_cuts = records.read_guesses(database), records.read_late_cuts(database)
+            self.learner.guesses, self._late_cuts = records.read_guesses(database), records.read_late_cuts(database)
         records.check_words(entries, self.rows)
         described: dict[int, Described] = {}
         yield from self.features.fill(list(entries), described)
@@ -94,7 +94,7 @@ class Vocabulary:
                 if lexicon.names(word) != row.names:
                     lexicon.call(word, row.names)
             self.rows, learner.rejections = rows, rejections
-            self.guesses.known, self._late_cuts = guesses, late_cuts
+            self.learner.guesses, self._late_cuts = guesses, late_cuts
             self.store.revision = self.store.ids.take("change")  # answers are cached by it, even if the disk is full
             with suppress(Refused), self.store.writing() as database:
                 for word in [word for word, row in rows.items() if not row.names and row.phonemes is None]:
@@ -155,7 +155,7 @@ class Vocabulary:
     def unguessed(self) -> int | None:
         """An example that still wants a guess at its spelling. Any thread may ask."""
         examples = (row.example for row in list(self.rows.values()) if not row.names) if self.guesses.wanted else ()
-        return next((lesson for lesson in examples if lesson not in self.guesses.known), None)
+        return next((lesson for lesson in examples if lesson not in self.learner.guesses), None)
 
     def _uncut(self, edit: Edit) -> None:
         """Undoing a lesson takes back the cuts that it led to."""
@@ -187,7 +187,7 @@ class Vocabulary:
 
     def word(self, word: int) -> replies.Word:
         called, example, phonemes = self.rows[word]
-        name, guess = (called[0], None) if called else (None, self.guesses.known.get(example) or None)
+        name, guess = (called[0], None) if called else (None, self.learner.guesses.get(example) or None)
         return replies.Word(id=word, name=name, example=example, aliases=called[1:], phonemes=phonemes, guess=guess)
 
     def answer(self, ranking: Ranking) -> replies.Word | None:

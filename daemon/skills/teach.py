@@ -87,7 +87,7 @@ class Teaching:
         with vocabulary.changing("correct" if claim else "teach") as edit:
             replaced = _withdraw(vocabulary, claim, keep=naming.word) if claim else None
             taught = learner.teach(
-                described, name, naming.word, claim.word if claim else None, named.typed if named else None
+                described, name, naming.word, claim.word if claim else None, named.spelt if named else None
             )
             recording, utterance = (named.name.sound, named.utterance) if named else (None, None)
             lesson = records.Lesson.of(seen.sighting, recording, name, utterance)

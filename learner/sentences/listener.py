@@ -4,7 +4,7 @@ The cheapest reading comes first: a recording of the word; a typed name; the nam
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from ..matchers.default.spotting import Stretch
 from ..memory import Ranking
 from ..speech.word import isolate_speech
 from ..weights import thresholds
+from . import guesses
 from .patterns import Patterns
 from .spellings import Hit, Spellings
 from .utterance import Speech, Utterance, lone_word
@@ -30,7 +31,7 @@ AROUND_WORDS, AROUND_S = 2, 0.3
 LONGEST_NAME_WORDS = 3  # what a pattern leaves may be searched for a name only if it is longer
 SPOTS = 3  # the places in a sentence that are heard again alone
 SPOTTED = 0.75  # the most confidence in a name whose neighbours may belong to it; too little to move the arm
-WRITTEN_TWICE = 3.0  # the log odds that are added to a repetition if the transcript has it too
+LONGER_S = 0.15  # by which a name must outlast one inside it, to take its place
 
 
 class Slot(NamedTuple):
@@ -40,6 +41,18 @@ class Slot(NamedTuple):
     start: int
     end: int
     plausible: bool  # whether what is there could be one name and no more
+
+
+class Spot(NamedTuple):
+    """A recorded word that may have been said in a part of a sentence."""
+
+    word: int
+    odds: float
+    stretch: Stretch
+
+    def covers(self, other: Spot) -> bool:
+        before, after = other.stretch.start - self.stretch.start, self.stretch.end - other.stretch.end
+        return self.word != other.word and before + after > LONGER_S and min(before, after) > -LONGER_S
 
 
 class Listener:
@@ -73,7 +86,7 @@ class Listener:
             or said.transcript.words() <= AROUND_WORDS
         ):
             return ranking(found)
-        spotted = {word: chance for word, chance, _ in sorted(self.spotted(learner, said), key=lambda each: each[1])}
+        spotted = _likelier({}, *({spot.word: spot.odds} for spot in self.spotted(learner, said)))
         return ranking(_likelier(found, _likelier(spotted, self._spelt_within(learner, said))), SPOTTED)
 
     def whole(self, learner: Learner, said: Utterance) -> Odds:
@@ -81,10 +94,12 @@ class Listener:
         if not said.could_be_a_name:
             next(said.hearings())
             return {}
-        found = _by_sound(learner, said)
+        found = by_sound(learner, said)
         # A typed name with no recording may be what was said, though another word's recording is much like it.
         if _best(found) > (CLEAR if learner.unrecorded else 0):
             return found
+        if _best(found) + thresholds("hearing")["written alike"] > 0:
+            found |= guesses.agreeing(learner, found, said.transcript.text)
         return _likelier(found, self.spelt(learner, said))
 
     def slot(self, said: Utterance) -> Slot | None:
@@ -102,27 +117,31 @@ class Listener:
         if len(learner.unrecorded) == len(learner.lexicon):
             return found
         name = said.part(said.stretch(slot.start, slot.end))
-        return _likelier(found, _by_sound(learner, name) if name.could_be_a_name and name.is_speech() else {})
+        heard = by_sound(learner, name) if name.could_be_a_name and name.is_speech() else {}
+        return _likelier(found, heard, guesses.agreeing(learner, heard, said.transcript.between(slot.start, slot.end)))
 
     def doubled(self, said: Utterance) -> Utterance | None:
         """The second saying, if it is a word said twice. Both may be in any language."""
         words = said.transcript.text.split()
         written_twice = len(words) > 1 and words[: len(words) // 2] == words[len(words) // 2 :]
-        least = thresholds("hearing")["repeated"] - WRITTEN_TWICE * written_twice
+        least = thresholds("hearing")["repeated"] - thresholds("hearing")["written alike"] * written_twice
         pairs = [(odds.alike(first.fast, [second.fast]), second) for first, second in said.halves()]
         evidence, second = max(pairs, key=lambda pair: pair[0], default=(least, None))
         return second if evidence > least else None
 
-    def spotted(
-        self, learner: Learner, said: Utterance, around: int = AROUND_WORDS
-    ) -> Iterator[tuple[int, float, Stretch]]:
-        """Recorded words, wherever they lie among `around` other words or more: each with its odds and its place."""
+    def spotted(self, learner: Learner, said: Utterance, around: int = AROUND_WORDS) -> list[Spot]:
+        """Recorded words, wherever they lie among `around` other words or more, unless within a longer name."""
         assert isinstance(learner.matcher, DefaultMatcher)
-        for stretch in learner.matcher.spot(said.fast, SPOTS):
+        written = {said.stretch(*at): text for at, text in guesses.within(learner, said.transcript)[:SPOTS]}
+        spots = []
+        for stretch in dict.fromkeys([*written, *learner.matcher.spot(said.fast, SPOTS)]):
             roomy = stretch.start - said.speech.start + said.speech.end - stretch.end >= AROUND_S
             if roomy and sum(said.words_around(stretch)) >= around and (name := said.part(stretch)).is_speech():
-                for word, chance in _by_sound(learner, name).items():
-                    yield word, chance - math.log(SPOTS), stretch
+                heard = by_sound(learner, name)
+                heard |= guesses.agreeing(learner, heard, written.get(stretch, ""))
+                spots += [Spot(word, chance - math.log(SPOTS), stretch) for word, chance in heard.items()]
+        known = [spot for spot in spots if spot.odds > 0]
+        return [spot for spot in spots if not any(other.covers(spot) for other in known)]
 
     def spellings(self, lexicon: Lexicon) -> Spellings:
         if self._spellings is None or self._spellings[:2] != (lexicon, lexicon.renamings):
@@ -164,7 +183,7 @@ def ranking(found: Mapping[int, float], most: float = 1) -> Ranking:
     return Ranking.of(list(found), scores * min(1, most / scores.max(initial=1e-9)), _best(found) > 0)
 
 
-def _by_sound(learner: Learner, said: Utterance) -> Odds:
+def by_sound(learner: Learner, said: Utterance) -> Odds:
     assert isinstance(learner.matcher, DefaultMatcher)
     words, found = learner.matcher.weigh(said.hearings())
     return dict(zip(words.tolist(), found.tolist(), strict=True))

@@ -15,8 +15,10 @@ from ..memory import Features, Ranking
 from ..percepts import Sound
 from ..speech.word import LONGEST_NAME_S, too_long
 from ..weights import thresholds
-from .listener import Listener, Odds, Slot
+from . import guesses
+from .listener import Listener, Odds, Slot, by_sound
 from .utterance import Speech, Utterance, lone_word
+from .writing import plain
 
 RECENT = 8  # spoken lessons that a new one is compared with
 PATTERN_WORDS, PATTERN_S = 2, 0.28  # what is shared is a pattern only if it is this long, or "coffee" would be one
@@ -40,7 +42,7 @@ class Named:
     earlier: Mapping[int, Utterance] = field(default_factory=dict)  # the names in lessons that prove to be sentences
     slot: Slot | None = None  # where a known pattern has it
     in_context: str = ""  # how it was written there
-    typed: int | None = None  # the word whose typed name it is
+    spelt: int | None = None  # the word whose typed or guessed spelling it has
 
     def features(self, learner: Learner) -> Features:
         """Refuses what is no speech."""
@@ -73,9 +75,11 @@ class NameFinder:
             except Refused:
                 raise too_long(LONGEST_NAME_S, 'a name; say the name alone, or "this is a" and the name') from None
             named = Named(said) if np.array_equal(word, said.sound) else Named(Utterance(said.models, word), said.sound)
-        return replace(
-            named, typed=_typed(listener.spelt(learner, *((said, named.slot) if named.slot else (named.name,))), sight)
-        )
+        if named.slot is None:
+            return replace(named, spelt=_likeliest(listener.spelt(learner, named.name), sight))
+        # A name that is cut from a sentence sounds less like itself, and is written down better.
+        guessed = guesses.agreeing(learner, by_sound(learner, named.name), plain(named.in_context))
+        return replace(named, spelt=_likeliest(guessed | listener.spelt(learner, said, named.slot), sight))
 
     def _in_sentence(
         self, learner: Learner, said: Utterance, sight: Ranking, stored: Callable[[int], Said]
@@ -115,16 +119,15 @@ class NameFinder:
             name = said.part(Stretch(float(middle[0, 0]), float(middle[1, 1])))
             if name.could_be_a_name and name.is_speech():
                 return Named(name, said.sound, earlier)
-        spots = self._listener.spotted(learner, said, AROUND_KNOWN)
-        _, chance, stretch = max(spots, key=lambda spot: spot[1], default=(0, 0, None))
-        return Named(said.part(stretch), said.sound) if stretch and chance > 0 else None
+        spot = max(self._listener.spotted(learner, said, AROUND_KNOWN), key=lambda spot: spot.odds, default=None)
+        return Named(said.part(spot.stretch), said.sound) if spot and spot.odds > 0 else None
 
 
 def _seen(words: list[int], sight: Ranking) -> Array:
     return odds.seen(np.array(words), sight) if len(sight.words) and words else np.zeros(len(words))
 
 
-def _typed(spelt: Odds, sight: Ranking) -> int | None:
+def _likeliest(spelt: Odds, sight: Ranking) -> int | None:
     """The spelling must be clear, or nearly as likely as not if the thing looks like that word's."""
     word = max(spelt, key=spelt.__getitem__, default=None)
     return word if word is not None and spelt[word] + _seen([word], sight).clip(0, 2 * CLEAR)[0] > CLEAR else None

@@ -61,13 +61,15 @@ class Student:
         learner, look = self.learner, self._look(category, picture)
         try:
             named = NameFinder(self.listener).find(learner, sound, look, self._said.__getitem__)
-            lesson = learner.teach(Described(look, named.features(learner)), spelt=named.typed).lesson
+            lesson = learner.teach(Described(look, named.features(learner)), spelt=named.spelt).lesson
         except Refused:
             return None
         self.truths[lesson], self._said[lesson] = truth, Said(named.name.sound, named.utterance)
+        learner.guesses[lesson] = named.spelling
         for earlier, name in named.earlier.items():
             self._said[earlier] = Said(name.sound, self._said[earlier].name)
             learner.rehear(earlier, name.both)
+            learner.guesses[earlier] = name.transcript.spelling()
         return lesson
 
     def hear(self, said: Speech) -> Ranking:

@@ -16,10 +16,10 @@ from ....learner.percepts import RATE, Sound
 from ....learner.sentences.listener import Listener
 from ....learner.sentences.patterns import Patterns
 from ....learner.sentences.utterance import Utterance
+from ...bench.labelled import thirds
 from ...folders import SOUNDS, by_name
 from ..words import voices
 from ..words.corpus import VERSIONS, is_held_out
-from ..words.noises import not_word
 from ..words.rooms import recorded
 
 # None of these names or sentences is in a benchmark.
@@ -47,7 +47,6 @@ FREE = (
     "she asked for some {}",
 )
 TAKES = 8  # of a real word
-NOISES = 100
 HARSHNESS = 0.5
 
 
@@ -100,9 +99,9 @@ class Corpus:
 
     @cached_property
     def noises(self) -> list[Utterance]:
-        """Synthetic coughs, knocks and alarms."""
-        rng = np.random.default_rng(0)
-        sounds = (recorded(rng, not_word(rng, self._babble), self._babble, HARSHNESS) for _ in range(NOISES))
+        """The first third of the real coughs, knocks and alarms. The heads have seen too many synthetic ones."""
+        kinds = thirds(list(by_name(self.data / "not_words", SOUNDS).values()))[0]
+        sounds = (self._read(path, False) for paths in kinds for path in paths)
         return [take.said for take in self._takes(("", "", "", sound) for sound in sounds)]
 
     def sentences(self, patterns: tuple[str, ...], each: int) -> list[Take]:

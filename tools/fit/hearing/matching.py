@@ -4,12 +4,14 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 
+from ....learner.encoders.whisper_decoder import Decoder
 from ....learner.matchers.default import odds
+from ....learner.matchers.default.matcher import CLEAR
 from ....learner.matchers.default.recordings import Recordings
-from ....learner.matchers.default.sounds import compared
+from ....learner.matchers.default.sounds import DISMISSED, compared
 from ....learner.matchers.default.warp import Array
+from ....learner.sentences.transcript import Transcript
 from .corpus import FAMILIES, Corpus
 from .search import use
 
@@ -27,11 +29,12 @@ def fit(corpus: Corpus) -> dict[str, object]:
     use(fitted := {"mismatch": _mismatch(corpus)})
     questions = _questions(corpus)
     use(known := {"know": _know(questions)})
-    return {**fitted, **known, "fast stage": _fast_stage(questions), "wordness": _wordness(corpus)}
+    rest = {"fast stage": _fast_stage(questions), "wordness": _wordness(corpus), "written alike": _written(corpus)}
+    return {**fitted, **known, **rest}
 
 
 def _mismatch(corpus: Corpus) -> list[float]:
-    """Logistic regression: one name in two voices, against names that share a part, in one voice."""
+    """The least logistic loss: one name in two voices, against names that share a part, in one voice."""
     same, kin = list[tuple[float, float]](), list[tuple[float, float]]()
     for takes in (corpus.alone, corpus.held_out[::3]):
         for take in takes:
@@ -42,12 +45,14 @@ def _mismatch(corpus: Corpus) -> list[float]:
                 if chosen:
                     pairs += zip(*compared(take.said.both, [other.said.both for other in chosen]), strict=True)
 
-    def cost(numbers: Array) -> float:
-        right, wrong = (w - numbers[1] * (m - numbers[0]).clip(0) for w, m in (np.transpose(same), np.transpose(kin)))
+    columns = np.transpose(same), np.transpose(kin)
+
+    def cost(numbers: tuple[float, float]) -> float:
+        right, wrong = (whole - numbers[1] * (worst - numbers[0]).clip(0) for whole, worst in columns)
         # Sight speaks for the wrong word when both name one thing, so even a faint likeness merges them.
         return float(np.logaddexp(0, -right.clip(-3)).mean() + np.logaddexp(0, wrong + 2).mean())
 
-    return minimize(cost, [0.3, 4], method="Nelder-Mead", bounds=[(0, 2), (0, 20)]).x.tolist()
+    return list(min(product(np.arange(0, 1, 0.05), np.arange(0, 21, 2.0)), key=cost))
 
 
 def _questions(corpus: Corpus) -> list[SpokenQuestion]:
@@ -73,7 +78,7 @@ def _know(questions: list[SpokenQuestion]) -> list[float]:
 
     def mistakes(line: tuple[float, float]) -> float:
         needed = line[0] + line[1] * sizes
-        return float(np.mean((right > rival) & (right <= needed)) + np.mean(rival > needed))
+        return float((1 - UNKNOWN) * np.mean((right > rival) & (right <= needed)) + UNKNOWN * np.mean(rival > needed))
 
     return list(min(product(np.arange(0, 2, 0.1), np.arange(0, 1, 0.02)), key=mistakes))
 
@@ -95,8 +100,23 @@ def _fast_stage(questions: list[SpokenQuestion]) -> list[float]:
     return list(max(product(np.arange(0.5, 4, 0.25), np.arange(0, 3, 0.25)), key=lambda pair: settled(*pair)))
 
 
+def _written(corpus: Corpus) -> float:
+    """How much oftener one word is written down alike than two are, among the pairs that sound leaves in doubt."""
+    takes = [take for take in corpus.held_out if "spoiled" not in take.group]
+    texts = [Transcript(Decoder(take.said.models, take.said.layers)).text for take in takes]
+    recordings, counts = Recordings(), np.ones((2, 2))
+    for number, take in enumerate(takes):
+        if number:
+            earlier, evidence = recordings.weigh(take.said.both)
+            for other in earlier[(evidence > DISMISSED) & (evidence < odds.to_know(SIZES[2]) + CLEAR)].tolist():
+                counts[int(takes[other].name == take.name), int(texts[other] == texts[number])] += 1
+        recordings.add(number, number, take.said.both)
+    different, same = counts[:, 1] / counts.sum(axis=1)
+    return float(np.log(same / different))
+
+
 def _wordness(corpus: Corpus) -> list[float]:
-    """The line lies midway between noises and speech. The fast stage is believed where none of those noises reaches."""
+    """The line lies midway between noises and speech. The fast stage is believed well above any noise."""
     noises, speech = ([said.wordness for said in own] for own in (corpus.noises, [t.said for t in corpus.held_out]))
-    least = (np.quantile(np.array(noises)[:, 1], 0.95) + np.min(np.array(speech)[:, 1])) / 2
-    return [max(least, *(fast for fast, both in noises if both < least)), least]
+    least = (np.quantile(np.array(noises)[:, 1], 0.95) + np.quantile(np.array(speech)[:, 1], 0.002)) / 2
+    return [max(fast for fast, _ in noises) + 1, least]

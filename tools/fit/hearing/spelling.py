@@ -1,6 +1,10 @@
 """The log odds that a typed name was said, by logistic regression on the decoder's chances."""
 
+from collections.abc import Iterator
+
 import numpy as np
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extract
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
@@ -9,7 +13,9 @@ from ....learner.sentences.utterance import Utterance
 from ....learner.sentences.writing import plain
 from .corpus import FAMILIES, FREE, PATTERNED, Corpus, Take
 
-SIZES = 5, 25, 150, 700  # of the vocabularies
+SIZES = 5, 10, 25, 150, 600  # of the vocabularies
+NAMES_OF_THINGS = 8  # how much likelier each is drawn than a word of `fit/`, which are all short
+LOOK_ALIKES = 0.5  # the share of vocabularies that hold the two names spelt most like the one that is said
 
 Question = tuple[list[list[float]], int]  # each name's terms, and which is right: -1 if none is
 
@@ -17,31 +23,38 @@ Question = tuple[list[list[float]], int]  # each name's terms, and which is righ
 def fit(corpus: Corpus) -> dict[str, object]:
     takes = {
         "alone": corpus.spelt + corpus.alone[::2],
-        "in a pattern": corpus.sentences(PATTERNED, 2),
-        "anywhere": corpus.sentences(FREE, 3),
+        "in a pattern": corpus.sentences(PATTERNED, 1),
+        "anywhere": corpus.sentences(FREE, 2),
     }
-    return {"spelt": {kind: _regress(kind, _questions(corpus, kind, own)) for kind, own in takes.items()}}
+    return {"spelt": {kind: _regress(kind, list(_questions(corpus, kind, own))) for kind, own in takes.items()}}
 
 
-def _questions(corpus: Corpus, kind: str, takes: list[Take]) -> list[Question]:
-    """Each take is asked with its name known and with it unknown."""
-    models, rng = corpus.listener.models, np.random.default_rng(0)
-    names = sorted({*corpus.names, *(word for words in corpus.files.values() for word in words)})
-    every, questions = Spellings(models, {i: [name] for i, name in enumerate(names)}), []
-    for take in takes:
-        kin = next((family for family in FAMILIES if take.name in family), [take.name])
-        own, text = {names.index(name) for name in kin}, f" {plain(take.group.format(take.name))} "
-        known = own | set(rng.permutation(len(names))[: rng.choice(SIZES)].tolist())
-        spellings, best = Spellings(models, {i: [names[i]] for i in known}, every), dict[int, Hit]()
+def _questions(corpus: Corpus, kind: str, takes: list[Take]) -> Iterator[Question]:
+    for take, names, spellings in _vocabularies(corpus, takes):
+        best, text = dict[str, Hit](), f" {plain(take.group.format(take.name))} "
         for hit in sorted(_hits(corpus, kind, spellings, take.said), key=lambda hit: hit.rival - hit.log_chance):
             # Anywhere in a sentence, its other words were truly said too.
             if kind != "anywhere" or names[hit.word] == take.name or f" {hit.name} " not in text:
-                best.setdefault(hit.word, hit)
-        if right := best.pop(names.index(take.name), None):
-            wrong = [hit.terms(len(known)) for hit in best.values()]
-            questions += [([right.terms(len(known)), *wrong], 0), (wrong, -1)]
+                best.setdefault(names[hit.word], hit)
+        if take.name in best or take.name not in names:
+            terms = [hit.terms(len(names)) for hit in best.values()]
+            yield terms, list(best).index(take.name) if take.name in best else -1
+
+
+def _vocabularies(corpus: Corpus, takes: list[Take]) -> Iterator[tuple[Take, list[str], Spellings]]:
+    """Each take is searched with its name known, and again without, as the search then reaches further."""
+    models, rng = corpus.listener.models, np.random.default_rng(0)
+    every = sorted({*corpus.names, *(word for words in corpus.files.values() for word in words)})
+    earlier = Spellings(models, {0: every})
+    shares = np.array([NAMES_OF_THINGS if name in corpus.names else 1 for name in every], float)
+    for take in takes:
+        others = {every[i] for i in rng.choice(len(every), rng.choice(SIZES), False, shares / shares.sum())}
+        others |= set(next((family for family in FAMILIES if take.name in family), ()))
+        if rng.random() < LOOK_ALIKES:
+            others |= {name for name, *_ in extract(take.name, every, scorer=ratio, limit=3)}
+        for names in (sorted(others | {take.name}), sorted(others - {take.name})):
+            yield take, names, Spellings(models, {i: [name] for i, name in enumerate(names)}, earlier)
         vars(take.said).pop("transcript", None)  # which is large
-    return questions
 
 
 def _hits(corpus: Corpus, kind: str, spellings: Spellings, said: Utterance) -> list[Hit]:
@@ -53,7 +66,7 @@ def _hits(corpus: Corpus, kind: str, spellings: Spellings, said: Utterance) -> l
 
 
 def _regress(kind: str, questions: list[Question]) -> list[float]:
-    terms = np.zeros((len(questions), HITS + 1, len(questions[0][0][0])))
+    terms = np.zeros((len(questions), HITS + 1, max(len(hit) for hits, _ in questions for hit in hits)))
     absent = np.full(terms.shape[:2], -np.inf)
     for row, (hits, _) in enumerate(questions):
         terms[row, : len(hits)], absent[row, : len(hits)] = hits or 0, 0
@@ -66,5 +79,5 @@ def _regress(kind: str, questions: list[Question]) -> list[float]:
 
     weights = minimize(cost, np.zeros(terms.shape[2])).x
     met = (terms @ weights + absent).argmax(axis=1) == right % terms.shape[1]
-    print(f"spelt {kind}: {met[right == 0].mean():.1%} answered right, {met[right < 0].mean():.1%} of others refused")
+    print(f"spelt {kind}: {met[right >= 0].mean():.1%} answered right, {met[right < 0].mean():.1%} of others refused")
     return weights.tolist()
