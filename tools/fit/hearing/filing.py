@@ -20,6 +20,8 @@ from .search import climb, use
 
 SIZES = 6, 6, 6, 40  # of the vocabularies
 MERGING = 2  # what a wrong merge costs, besides its lessons being filed wrong
+UNLIKE = 0.85  # of the lessons of a name for unlike things, the least that must be filed right
+STEP = 0.25
 CHOICES = np.arange(0.5, 3.6, 0.5), np.arange(0.1, 0.8, 0.15), (-2, -1, -0.5, 0), (2, 3, 4.5, 6)
 
 
@@ -38,13 +40,16 @@ def fit(corpus: Corpus) -> dict[str, object]:
         made.matcher.recordings.compare = compare
         return made
 
-    def merit(*numbers: float) -> float:
+    def outcome(numbers: Sequence[float], chosen: list[list[Lesson]]) -> Array:
+        """The shares filed right and merged."""
         use({"join": numbers[:2], "sight": numbers[2:]})
-        right, merged = np.array([teach(learner(), lessons) for lessons in runs]).T
-        return float(np.average(right - MERGING * merged, weights=list(map(len, runs))))
+        return np.average([teach(learner(), lessons) for lessons in chosen], 0, list(map(len, chosen)))
 
-    best = climb(CHOICES, merit)
-    return {"join": best[:2], "sight": best[2:]}
+    join, growth, against, most = climb(CHOICES, lambda *numbers: outcome(numbers, runs) @ (1, -MERGING))
+    # A clear sound outranks sight. Sight's say against a word goes first, and then the evidence that is needed.
+    while join > 0 and outcome((join, growth, against, most), runs[-len(SIZES) :])[0] < UNLIKE:
+        join, against = (join, against + STEP) if against < 0 else (join - STEP, against)
+    return {"join": (join, growth), "sight": (against, most)}
 
 
 def _runs(corpus: Corpus, setup: Setup) -> list[list[Lesson]]:
