@@ -4,7 +4,7 @@ The cheapest reading comes first: a recording of the word; a typed name; the nam
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,7 @@ AROUND_WORDS, AROUND_S = 2, 0.3
 LONGEST_NAME_WORDS = 3  # what a pattern leaves may be searched for a name only if it is longer
 SPOTS = 3  # the places in a sentence that are heard again alone
 SPOTTED = 0.75  # the most confidence in a name whose neighbours may belong to it; too little to move the arm
+SLACK_S = 0.12  # of a slot, that a name may leave unfilled; any word is longer
 LONGER_S = 0.15  # by which a name must outlast one inside it, to take its place
 
 
@@ -116,9 +117,12 @@ class Listener:
         found = self.spelt(learner, said, slot)
         if len(learner.unrecorded) == len(learner.lexicon):
             return found
-        name = said.part(said.stretch(slot.start, slot.end))
-        heard = by_sound(learner, name) if name.could_be_a_name and name.is_speech() else {}
-        return _likelier(found, heard, guesses.agreeing(learner, heard, said.transcript.between(slot.start, slot.end)))
+        written = said.transcript.between(slot.start, slot.end)
+        for name in map(said.part, _cuts(learner, said, said.stretch(slot.start, slot.end))):
+            heard = by_sound(learner, name) if name.could_be_a_name and name.is_speech() else {}
+            if _best(found := _likelier(found, heard, guesses.agreeing(learner, heard, written))) > CLEAR:
+                break
+        return found
 
     def doubled(self, said: Utterance) -> Utterance | None:
         """The second saying, if it is a word said twice. Both may be in any language."""
@@ -187,6 +191,14 @@ def by_sound(learner: Learner, said: Utterance) -> Odds:
     assert isinstance(learner.matcher, DefaultMatcher)
     words, found = learner.matcher.weigh(said.hearings())
     return dict(zip(words.tolist(), found.tolist(), strict=True))
+
+
+def _cuts(learner: Learner, said: Utterance, slot: Stretch) -> Iterator[Stretch]:
+    """The transcript's times are rough, so the place where a recording fits best is tried too, if it fills the slot."""
+    assert isinstance(learner.matcher, DefaultMatcher)
+    yield slot
+    spots = learner.matcher.spot(said.fast, SPOTS)
+    yield from [spot for spot in spots if max(spot.start - slot.start, slot.end - spot.end) < SLACK_S][:1]
 
 
 def _holds(longer: Hit, part: Hit) -> bool:

@@ -11,12 +11,12 @@ from ..matchers.default.spotting import Stretch, speech_of
 from ..percepts import RATE, Sound
 from ..speech.endpoint import halvings
 from ..speech.word import LONGEST_NAME_S, isolate_word
-from .transcript import Transcript
+from ..weights import thresholds
+from .transcript import FRAME_S, Transcript
 
 FADE_S, SILENCE_S = 0.01, 0.12  # where a part is cut from its neighbours
 AIR_S = 0.7  # the most that trimming leaves around speech
 SHORTEST_SENTENCE_S = 0.45  # of speech
-EARLY_S = 0.04  # Whisper attends to a word only once it has begun
 
 
 class Utterance(Encoded):
@@ -51,17 +51,18 @@ class Utterance(Encoded):
         return Utterance(self.models, np.pad(part * np.minimum(ramp, ramp[::-1]).clip(max=1), tuple(silence)))
 
     def stretch(self, start: int, end: int) -> Stretch:
-        """When the transcript's tokens between two places were said."""
-        transcript, speech = self.transcript, self.speech
+        """When the transcript's tokens between two places were said. The sound lags the decoder's attention."""
+        transcript, speech, lags = self.transcript, self.speech, thresholds("hearing")["lag"]
+        first = min(transcript.seconds[start] + lags[0], speech.end - FRAME_S)
         return Stretch(
-            transcript.seconds[start] - EARLY_S if transcript.words(0, start) else speech.start,
-            transcript.seconds[end] - EARLY_S if transcript.words(end) else speech.end,
+            first if transcript.words(0, start) else speech.start,
+            transcript.seconds[end] + lags[1] if transcript.words(end) else speech.end,
         )
 
     def words_around(self, stretch: Stretch) -> tuple[float, float]:
         """How many of the transcript's words lie mostly before a stretch, and how many after."""
-        transcript, speech = self.transcript, self.speech
-        ends = np.clip([transcript.seconds[place] - EARLY_S for place in transcript.breaks], *speech)
+        transcript, speech, lag = self.transcript, self.speech, np.mean(thresholds("hearing")["lag"])
+        ends = np.clip([transcript.seconds[place] + lag for place in transcript.breaks], *speech)
         ends[-1] = speech.end
         first, last = np.searchsorted((ends[1:] + ends[:-1]) / 2, stretch).tolist()
         if first == last:  # it is only part of a word, which is then not around it

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ....learner.weights import thresholds
 from ..thresholds import write_thresholds
-from . import filing, matching, remarks, spelling
+from . import cutting, filing, matching, remarks, spelling
 from .corpus import Corpus
 
-PARTS = {"matching": matching.fit, "filing": filing.fit, "spelling": spelling.fit, "remarks": remarks.fit}
+PARTS = {part.__name__.rpartition(".")[2]: part.fit for part in (matching, filing, cutting, spelling, remarks)}
 
 
 def main(data: Path, parts: list[str]) -> None:
