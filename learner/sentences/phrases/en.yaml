@@ -15,11 +15,11 @@ ask:
   - "(what is|what's|what are) (this|that|it|these|those) [one|thing] [called]"
   - "do you know what (this|that) is"
 find:
-  - "(where is|where's|where are) [a|an|the] {name}"
+  - "(where is|where's|where are) [a|an|the|this|that] {name}"
   - "[can you|could you] (find|show me|point at|point to|look for) [a|an|the] {name}"
   - "(can|do) you see [a|an|the] {name}"
 fetch:
-  - "[can you|could you|would you] [please] (bring|give|get|fetch|hand|pass) me [a|an|the] {name}"
+  - "[can you|could you|would you] [please] (bring|give|get|fetch|hand|pass) me [a|an|the|this|that] {name}"
   - "[can you|could you|would you] [please] (bring|fetch|pick up) (a|an|the) {name}"
 name: ["[no] [this is|that is|that's|it is|it's] [a|an|the] {name}"]
 agree: ["yes", "correct", "(that's|that is) (right|correct)"]

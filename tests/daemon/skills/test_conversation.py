@@ -44,7 +44,7 @@ def test_a_conversation_teaches_confirms_corrects_and_finds(plain):
     visit.say(sentence("bring me the banana please", "rms"))
     assert len(visit.next("found")["matches"]) == 1
     assert visit.next("ignored")["reason"] == "arm_off"
-    visit.say(sentence("where is the screwdriver"))
+    visit.say(sentence("where is the hammer", "rms"))
     assert visit.next("ignored")["reason"] == "unknown_word"
 
     visit.say(sentence("what is this"))

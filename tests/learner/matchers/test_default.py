@@ -95,7 +95,7 @@ def test_a_correction_rules_out_the_rejected_word_but_mentions_it(learner):
 
 def test_a_split_word_is_joined_and_a_stray_lesson_moved_as_lessons_arrive(learner):
     learner.lesson_ids, learner.word_ids = iter(range(10, 99)), iter(range(10, 99))
-    name = "screwdriver"
+    name = "pencil"
     filed = [(name, 0, 1), (name, 0, 2), ("banana", 0, 3), ("banana", 1, 3), (name, 1, 3)]
     for number, (word, voice, home) in enumerate(filed, 1):
         learner.put(number, Entry(home, "default"), lesson(learner, word, voice))
