@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.browsers import keep, launched, press, serving, slow, spot, visiting
+from support.browsers import drag, keep, launched, press, serving, slow, visiting
 from support.daemons import spoken, swatch
 
 
@@ -24,7 +24,7 @@ def test_the_switch_holds_and_the_page_tells_what_was_ignored_and_learned(plain)
         robot.mock("say", text="train")
         expect(message).to_contain_text("that is no word that I know")
         keep(page, "ignored")
-        page.mouse.dblclick(*spot(page, (320, 240)))  # which shows the robot nothing, so it must not invite a name
+        drag(page, (255, 170, 130, 140))  # which shows the robot nothing, so it must not invite a name
         expect(page.locator("#chosen")).to_have_text("Something I don't know")
         assert "Ignored" in message.inner_text()
 

@@ -31,7 +31,7 @@ def test_mending_and_fetching_by_keyboard_at_phone_width(plain):
         # A correction rules out the rejected word, so saying that very word leaves the robot unsure.
         robot.mock("clear")
         robot.mock("place", thing="train", at=(380, 220))
-        key(page.locator("#tags button", has_text="word 2"))
+        key(page.locator("#tags .known"))
         page.get_by_label("Robot's mic").check()
         robot.mock("say", text="train")
         with page.expect_request("**/lessons/2/recording"):

@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from .waiting import wait_until
 
 FIREFOX = os.environ.get("SHOWTELL_BROWSER") == "firefox"
+SCREENSHOT_STYLE = "sha256-YjaKGiklmz"  # Playwright adds `body {}` for a screenshot, and Firefox reports its refusal
 PATIENCE_MS = 120_000  # for real encoders on a busy machine
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -70,7 +71,7 @@ def visiting(browser, link, width=1280, height=860):
     context.set_default_timeout(PATIENCE_MS)
     try:
         page, home = context.new_page(), link.partition("?")[0].removeprefix("http")
-        page.on("pageerror", lambda error: faults.append(error))
+        page.on("pageerror", lambda error: SCREENSHOT_STYLE in error.message or faults.append(error))
         page.on("request", lambda request: home in request.url or faults.append(request.url))
         page.goto(link)
         expect(page.locator("#state")).not_to_have_text("Connecting")

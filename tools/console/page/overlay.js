@@ -15,7 +15,8 @@ let drawn = "";
 let drag = null; // {from, box}
 let [onPoint, wantsPoint] = [null, () => false];
 
-const caption = ({ answer, confidence }) => (answer ? [label(answer), ` ${sureness(confidence)}`] : ["?"]);
+const brief = (word) => (word.guess ? `${word.guess}?` : label(word)); // or it would cover its neighbours
+const caption = ({ answer, confidence }) => (answer ? [brief(answer), ` ${sureness(confidence)}`] : ["?"]);
 
 // While `isWanted` says so, a click is a place and not a thing.
 export function askForPoint(handler, isWanted) {
