@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from ...hal.arm.base import Joints
 from ...hal.arm.mover import Mover
-from ...hal.arm.tolerances import BESIDE_PATH_MM, CAMERA_LAG_S, INTRUDER_MM2, LOOK_EVERY_S
+from ...hal.arm.tolerances import BESIDE_PATH_MM, CAMERA_LAG_S, INTRUDER_MM2, LIMB_MM2, LOOK_EVERY_S
 from ...hal.device import DeviceError
 from ...learner.percepts import Mask, Picture
+from ...learner.vision.shapes import grown
 from ..perception.views import View, Views
 from .calibration import Calibration
 from .foreign import WIDTH, foreign, small
@@ -74,8 +75,10 @@ class PathWatch:
             return False
         scale = float(self._viewpoint.project(np.r_[self._calibration.points[0].mm, 0])[1]) * self._shrink
         _, pieces, stats, _ = cv2.connectedComponentsWithStats(found.view(np.uint8))
-        in_the_way = np.unique(pieces[found & self._way(scale)])
-        return bool((stats[in_the_way, cv2.CC_STAT_AREA] > INTRUDER_MM2 * scale**2).any())
+        areas = stats[:, cv2.CC_STAT_AREA] / scale**2
+        # The rest of a short path may lie wholly where the watch is blind, so a limb that reaches in there counts too.
+        in_the_way, reaching_in = pieces[found & self._way(scale)], pieces[found & grown(own > 0, 5)]
+        return bool((areas[in_the_way] > INTRUDER_MM2).any() or (areas[reaching_in] > LIMB_MM2).any())
 
     def _way(self, scale: float) -> Mask:
         """All that the rest of the path sweeps, the table beneath that, and a margin."""

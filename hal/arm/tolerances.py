@@ -62,6 +62,7 @@ LOOK_EVERY_S = 0.1
 CAMERA_LAG_S = 0.4  # by which a frame may be older than its time says; USB cameras take 0.1 to 0.2
 BESIDE_PATH_MM = 60  # what the fingertip covers between something coming and the halt
 INTRUDER_MM2 = 400  # two fingertips
+LIMB_MM2 = 2000  # a wrist; far more than shows of the arm or its load outside where they are taken to be
 
 # Measuring the joints' zeros
 FINGERTIP_MM = 4  # from where the fingers meet to the edge that a leaning hand rests on
