@@ -60,8 +60,10 @@ class Painter:
         paper = cv2.cvtColor(paper, cv2.COLOR_GRAY2BGR)
         table = cv2.warpPerspective(paper, matrix, (WIDTH, HEIGHT), bare.copy(), borderMode=cv2.BORDER_TRANSPARENT)
         self._table, self._last = table, (None, None)
-        yield
-        self._table, self._last = bare, (None, None)
+        try:
+            yield
+        finally:
+            self._table, self._last = bare, (None, None)
 
     def paint(self, moment):
         if self._last[0] is not moment:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from showtell.daemon.arm import sheet
+from showtell.tools.client import ShowtellError
 
 from .model import THINGS
 from .painter import Solid, prism
@@ -35,6 +36,16 @@ class SheetTrial:
 
     def calibrate(self):
         self._arm.lay({})
+        try:
+            self._show_sheet()
+        except ShowtellError as error:  # the owner does as this refusal advises
+            if error.code != "no_landmarks":
+                raise
+            self._camera.painter.draw_crosses()
+            self._robot.table()
+            self._show_sheet()
+
+    def _show_sheet(self):
         paper = cv2.resize(sheet.page(), np.multiply(sheet.PAGE_MM, DOTS_PER_MM), interpolation=cv2.INTER_AREA)
         (x, y), dot = sheet.ORIGIN_MM, 1 / DOTS_PER_MM
         to_sheet = np.array([[dot, 0, dot / 2 - x], [0, -dot, y - dot / 2], [0, 0, 1]])
