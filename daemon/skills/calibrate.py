@@ -12,7 +12,7 @@ from ...hal.arm.limits import OutOfReach
 from ...hal.arm.mock import MockArm
 from ...hal.arm.tolerances import POINT_TILT
 from ...learner.errors import Refused
-from ...learner.percepts import Box, Table
+from ...learner.percepts import Box, Point, Table
 from ...learner.vision.segmenter import Segmenter
 from ..arm import foreign, landmarks, sheet
 from ..arm.calibration import AGAIN, Calibration, CalibrationRun, Pair, landmarks_of
@@ -115,7 +115,9 @@ class Calibrating:
     def from_sheet(self, ruler_mm: float) -> Calibration:
         views, limit = still_views(self._views.take), self._control.settings.max_calibration_error_mm
         points, page = sheet.find(views[1], ruler_mm)
-        marks = landmarks_of(views, page + [thing.box for thing in self._looking.sightings(views[1])])
+        # The box round a sheet that lies askew would take in the corners of the picture.
+        beside = [thing for thing in self._looking.sightings(views[1]) if not _is_on(page, thing.centre)]
+        marks = landmarks_of(views, page + [thing.box for thing in beside])
         calibration = Calibration.fit(points, "", self._views.camera, views[1], marks, limit)
         calibration.locate_camera()
         self._control.calibrations.adopt(calibration)
@@ -162,6 +164,10 @@ class Calibrating:
             with suppress(OutOfReach):
                 return session.paths.pose(x, y, HOVER_MM, 0, math.atan2(y, x) + TWIST * (-1) ** spot, POINT_TILT)
         return session.paths.pose(x, y, HOVER_MM, 0, None, POINT_TILT)
+
+
+def _is_on(boxes: list[Box], point: Point) -> bool:
+    return any(0 <= point[0] - x < width and 0 <= point[1] - y < height for x, y, width, height in boxes)
 
 
 def _marker(empty: View, view: View) -> tuple[float, float]:

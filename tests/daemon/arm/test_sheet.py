@@ -10,6 +10,7 @@ from showtell.daemon.perception.views import View
 from showtell.learner.errors import Refused
 from support.daemons import refused, showtell
 from support.feeds import RED, fed_daemon, feeding, sees
+from support.waiting import wait_until
 
 SIDE, MARGIN, DOTS = 900, 330, 2  # the table in millimetres, where the sheet's origin is on it, and pixels for each
 
@@ -74,3 +75,12 @@ def test_the_sheet_is_written_and_found_and_then_things_are_placed_within_3_mm()
         assert place["frame"] == "sheet" and not robot.status()["arm"]["calibrated"]
         measured = [place[key] for key in ("x_mm", "y_mm", "length_mm", "width_mm", "angle_deg")]
         assert measured == pytest.approx((29, 145, 70, 30, 25), abs=3)
+
+
+def test_a_sheet_that_lies_askew_and_nearly_fills_the_picture_is_enough():
+    bare, frame = (photograph(table(printed), 0, 40)[0][25:455, 85:555].copy() for printed in (None, 1))
+    with fed_daemon(arm={"driver": "none"}) as daemon, feeding(daemon.client, bare) as show:
+        daemon.client.table()
+        show(frame)
+        wait_until(lambda: daemon.client.look()["objects"])
+        assert daemon.client.post("/v1/calibrate/sheet")["error_mm"] < 1
