@@ -37,13 +37,14 @@ class NameCheck:
         self._palette = Palette(vocabulary.store.lesson(lesson).sighting() for lesson in lessons)
 
     def surest(self, matches: list[tuple[TrackedSighting, float]], least: float) -> Contender:
-        """Of the matches, or of the other things in view if it lies merged with one of those."""
+        """Of the matches, or else of the other things in its colours: `find` names only a shortlist, and only wholes."""
         word, found = self._word, [self._second_look(*match) for match in matches[:RIVALS]]
         if not any(each.in_colour and each.chance >= least for each in found):
             matched = [seen for seen, _ in matches]
             rest = [seen for seen in self._tracker.survey(self._vocabulary, self._view) if seen not in matched]
             rest = [seen for seen in rest if self._palette.part(seen.sighting)][:RIVALS]
-            found += [each for seen in rest if (each := self._second_look(seen, 0)).chance >= least]
+            others = (self._second_look(seen, with_objectness(self._chance(seen), 0)) for seen in rest)
+            found += [each for each in others if each.chance >= least]
         if not found:
             raise Refused("not_there", f"I don't see {word}; put it where the camera sees it")
         best = max(found, key=lambda each: (each.in_colour, each.chance))
@@ -68,8 +69,11 @@ class NameCheck:
         if part is None or (suits and part.mask.sum() > SHADOWED * seen.sighting.mask.sum()):
             return whole
         cut = self._tracker.adopt(Sighting.cut(self._view.picture, part.mask, part.origin), self._view)
-        own, wholes = (self._tracker.ranking(self._vocabulary, each).chance(self._word.id) for each in (cut, seen))
-        if whole.in_colour and own <= wholes:
+        own = self._chance(cut)
+        if whole.in_colour and own <= self._chance(seen):
             return whole
         doubted = with_objectness(own, 0)  # no segmenter says that it is a whole thing
         return Contender(True, max(doubted, chance), cut) if suits else Contender(True, doubted, cut, solid)
+
+    def _chance(self, seen: TrackedSighting) -> float:
+        return self._tracker.ranking(self._vocabulary, seen).chance(self._word.id)

@@ -37,3 +37,20 @@ class ByRoundness(ByColourAlone):
             chances[word] = max(chances.get(word, 0), 0.999 - slope * (roundness - features).item() ** 2)
         scores = np.array(list(chances.values()))
         return Ranking.of(list(chances), scores, known=scores.max(initial=0) > 0.5, evidence=scores)
+
+
+class _Embedding(Segmenter):
+    def scene(self, frame, table=None, before=None):
+        scene = super().scene(frame, table, before)
+        for candidate in scene.candidates:
+            candidate.embedding = np.zeros(1)
+        return scene
+
+
+class Overlooking(ByRoundness):
+    """It shortlists nothing."""
+
+    segmenter = _Embedding()
+
+    def resemblance(self, embeddings, word=None):
+        return np.full(len(embeddings), -1.0)

@@ -56,6 +56,13 @@ def test_of_two_things_in_one_outline_it_takes_the_one_in_the_lessons_colours(sl
         assert blue == [220, 315] and np.hypot(*np.subtract(red, (450, 150))) < 25
 
 
+def test_a_thing_that_the_shortlist_overlooks_is_still_named_by_its_colours():
+    with plain_daemon(engine="support.cheap:Overlooking", arm={"mock_speedup": 1000}) as daemon:
+        robot = calibrated(daemon.client)
+        only(robot, RED).teach("ball")
+        assert robot.point("ball")["done"]
+
+
 @pytest.mark.parametrize("colour", [RED, BLUE, (240, 240, 240), (30, 30, 30)])
 def test_another_lamp_or_a_glint_is_no_new_colour(colour):
     palette = Palette([disc(colour)])
