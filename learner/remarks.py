@@ -12,6 +12,7 @@ from .memory import Features
 from .percepts import RATE, Sound
 from .sentences.listener import LONGEST_NAME_WORDS, Listener
 from .sentences.spellings import HOPELESS, Spellings
+from .sentences.transcript import SURE
 from .sentences.utterance import Utterance
 from .weights import thresholds
 
@@ -86,12 +87,11 @@ class Remarks:
         return max(odds.alike(word.fast, own) for own in self._replies)
 
     def like_stop(self, word: Utterance) -> float:
-        """How much likelier, in log chance, a word for stopping is than what was written down."""
+        """How much likelier, in log chance, a word for stopping is than what was written down, if that is credible."""
         transcript = word.transcript
         stops = self._stops = Spellings(word.models, {0: self._patterns.stops(transcript.language)}, self._stops)
-        return max(
-            (hit.log_chance - hit.rival for hit in stops.filling(transcript, 0, len(transcript))), default=HOPELESS
-        )
+        hits = stops.filling(transcript, 0, len(transcript))
+        return max((hit.log_chance - max(hit.rival, SURE) for hit in hits), default=HOPELESS)
 
     def _word(self, remark: Remark) -> Remark:
         """Of what fits no pattern."""
@@ -104,7 +104,7 @@ class Remarks:
             return replace(remark, kind="talk")
         if remark.might_be_stop or self.like_stop(word) > thresholds("hearing")["stop"]:
             return replace(remark, kind="reply", might_be_stop=True)
-        chatter = not self._patterns.could_name(transcript.text, transcript.language)
+        chatter = transcript.sure and not self._patterns.could_name(transcript.text, transcript.language)
         return (
             replace(remark, kind="reply")
             if chatter or self.like_reply(word) > thresholds("hearing")["reply"]

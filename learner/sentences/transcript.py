@@ -12,6 +12,7 @@ from .writing import plain, word_count
 
 FRAME_S = 0.02
 TOKENS_A_SECOND = 14  # more than anyone says, even in a script that takes a token for each letter
+SURE = -1.0  # the mean log chance of a token below which Whisper itself takes a transcript for a failure
 COMMON = 12  # Whisper lists its languages by how much it heard of each, and takes a short word for too rare a one
 COMMON_BONUS = 1.5
 
@@ -63,6 +64,11 @@ class Transcript:
 
     def log_chance(self, start: int, end: int) -> float:
         return self.decoder.log_chance(self.before(start), self.tokens[start:end])
+
+    @property
+    def sure(self) -> bool:
+        """A foreign or made-up word is written as whatever is nearest, with little conviction."""
+        return self.log_chance(0, len(self)) >= SURE * len(self)
 
     @cached_property
     def breaks(self) -> list[int]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..percepts import Sound
 from .loudness import (
+    CLING,
     MURMUR,
     SILENT_DB,
     STEP,
@@ -25,10 +26,12 @@ LONGEST = steps(12.0)  # a long sentence
 MEMORY = steps(5.0)  # how long the room's level is remembered
 LEAD = steps(0.4)  # kept from before the onset
 SAYING = steps(0.2)  # the shortest word
+TALK = steps(0.3)  # more than the unstressed words that open a sentence
 LULLS = 3  # that are tried as the pause between two sayings
 ONSET_DB = 9.0
-FAINT_DB = -32.0  # a voice within a metre or two of a microphone that is set up for speech is louder
+FAINT_DB = -26.0  # a voice within a metre of a microphone that is set up for speech is louder
 NEARER_DB = 6.0  # half the distance
+BEHIND_DB = 25.0, 9.0  # talk that is between these under the near voice is cut away from it
 PATIENCE = steps(1.5)  # of quiet, after which a faint utterance is taken as meant
 BLOCK = 5 * STEP  # the stream is judged in blocks of one size, so that the size of the chunks changes nothing
 
@@ -123,11 +126,23 @@ class NearVoice:
             loudness = float(sustained(levels(utterance)).max())
             going_on = len(utterance) > max(self._samples - LEAD * STEP, LONGEST // 2 * STEP)
             if loudness > self._loudest + NEARER_DB:
+                utterance = _nearest(utterance, self._loudest)
                 if loudness > FAINT_DB and not going_on:
                     return utterance
                 self.held = utterance
             self._loudest = max(loudness, self._loudest)
         return self.held if self._quiet > PATIENCE * STEP else None
+
+
+def _nearest(utterance: Sound, earlier: float) -> Sound:
+    """If fainter talk led up to the loudest voice, or reached the level `earlier`, only that voice."""
+    held = sustained(levels(utterance))
+    faintest, loudest = held.max() - np.array(BEHIND_DB)
+    lead = held[: max(0, int(np.argmax(held > loudest)) - CLING)]
+    if not faintest < earlier < loudest and np.count_nonzero(lead > faintest) < TALK:
+        return utterance
+    near = np.flatnonzero(held > loudest)
+    return utterance[max(0, near[0] - CLING) * STEP : (near[-1] + CLING + AIR // 2) * STEP]
 
 
 def halvings(sound: Sound) -> list[tuple[Sound, Sound]]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from showtell.learner.errors import Refused
 from showtell.learner.percepts import RATE
-from showtell.learner.speech.endpoint import Endpointer, halvings
+from showtell.learner.speech.endpoint import Endpointer, NearVoice, halvings
 from showtell.learner.speech.word import isolate_word
 from support.voices import click, joined, over_hiss, said, seconds
 
@@ -98,3 +98,12 @@ def test_a_name_said_twice_is_split_between_its_sayings(name, pause):
 
 def test_a_short_word_and_silence_have_no_halves():
     assert halvings(joined(0.5, said("cup")[:4800], 0.5)) == halvings(np.zeros(RATE, np.float32)) == []
+
+
+def test_talk_that_leads_up_to_a_nearer_voice_is_cut_away():
+    talk, word = said("I was just telling my neighbour about the weather last week"), said("banana")
+    stream = joined(1.0, talk * (0.2 * np.abs(word).max() / np.abs(talk).max()), 3.0)
+    stream[int(2.5 * RATE) :][: len(word)] += word
+    near = NearVoice()
+    heard = [sound for sound in map(near.feed, np.array_split(over_hiss(stream, 3e-4), 60)) if sound is not None]
+    assert seconds(word) - 0.1 < seconds(heard[0]) < seconds(word) + 0.7

@@ -46,9 +46,9 @@ def fit(corpus: Corpus) -> dict[str, object]:
         return np.average([teach(learner(), lessons) for lessons in chosen], 0, list(map(len, chosen)))
 
     join, growth, against, most = climb(CHOICES, lambda *numbers: outcome(numbers, runs) @ (1, -MERGING))
-    # A clear sound outranks sight. Sight's say against a word goes first, and then the evidence that is needed.
-    while join > 0 and outcome((join, growth, against, most), runs[-len(SIZES) :])[0] < UNLIKE:
-        join, against = (join, against + STEP) if against < 0 else (join - STEP, against)
+    # A clear sound outranks sight. Asking for less sound instead would merge more words, and file no more right.
+    while against < 0 and outcome((join, growth, against, most), runs[-len(SIZES) :])[0] < UNLIKE:
+        against += STEP
     return {"join": (join, growth), "sight": (against, most)}
 
 
