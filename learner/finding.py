@@ -3,7 +3,7 @@
 Naming a candidate means outlining it and embedding it, so only those that an engine shortlists are named.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +13,15 @@ from .engines.base import Engine
 from .memory import Ranking
 from .percepts import Sighting
 from .vision.scene import Candidate, Scene
-from .vision.shapes import shared_area
+from .vision.shapes import box_overlaps, corners, shared_area
 from .weights import thresholds
 
 MATCH = 0.4  # the least chance. Just under a half, as it has been lowered for any doubt that the thing is whole
 WHOLENESS = 0.15  # what objectness counts for on the shortlist, beside resemblance, which is 0 for unrelated things
 MOST_TRIED = 6  # candidates for one word; or for a look, beyond those that stand out
+SETTLED, WIDER = 0.97, 3  # with no match as sure as this, a few more things are tried, from a margin so much wider
 SAME_THING = 0.55  # the share of the smaller of two sightings that the other covers, if they are of one thing
+WHOLE = 0.3  # the objectness at which a candidate about a match is tried as its whole
 LARGER, WITHIN = 1.15, 0.7  # a whole is so many times its part, and covers this share of it
 
 Rank = Callable[[Sighting], Ranking]  # the engine's `recognise`, or a cache of it
@@ -33,8 +35,17 @@ class RankedSighting(NamedTuple):
 
 def find(engine: Engine, scene: Scene, word: int, rank: Rank) -> list[RankedSighting]:
     """The things that go by a word, surest first."""
-    named = (_named(candidate, word, rank) for candidate in shortlist(engine, scene, word))
-    return matches([each for each in named if each], word)
+    margin, tried = thresholds("finding")["promise margin"], dict[Candidate, RankedSighting | None]()
+
+    def name(candidates: Iterable[Candidate], most: int | None = None) -> list[RankedSighting]:
+        for candidate in [each for each in candidates if each not in tried][:most]:
+            tried[candidate] = _named(candidate, word, rank)
+        return matches([each for each in tried.values() if each], word)
+
+    found = name(shortlist(engine, scene, word, margin))
+    if not found or found[0].chance < SETTLED:
+        found = name((each for each in shortlist(engine, scene, word, WIDER * margin) if each.stands_out), 3)
+    return name((each for each in scene.candidates if _may_hold(each, found[0].sighting)), 1) if found else []
 
 
 def matches(named: list[RankedSighting], word: int) -> list[RankedSighting]:
@@ -65,16 +76,16 @@ def look(engine: Engine, scene: Scene, rank: Rank) -> list[RankedSighting]:
     return sorted(listed, key=lambda each: each.sighting.box[1::-1])
 
 
-def shortlist(engine: Engine, scene: Scene, word: int | None) -> list[Candidate]:
-    """The candidates that are worth naming, for one word or for any."""
+def shortlist(engine: Engine, scene: Scene, word: int | None, margin: float = np.inf) -> list[Candidate]:
+    """The candidates that are worth naming, for one word or for any: those within `margin` of the most promising."""
     embedded = [each for each in scene.candidates if each.embedding is not None]
     resemblance = engine.resemblance([each.embedding for each in embedded], word) if embedded else None  # type: ignore[misc]
     if resemblance is None:
         return [each for each in scene.candidates if each.stands_out]
     promise = resemblance + WHOLENESS * np.array([each.objectness - 1 for each in embedded])
-    least = 0 if word is None else max(0, promise.max() - thresholds("finding")["promise margin"])
+    least = max(0, promise.max() - margin)
     order = [i for i in np.argsort(-promise) if promise[i] > least and not (word is None and embedded[i].stands_out)]
-    # Whatever their number, the things that stand out are tried: there may be ten of one kind.
+    # Whatever their number, those of them that stand out are tried: there may be ten of one kind.
     chosen = [embedded[i] for place, i in enumerate(order) if place < MOST_TRIED or embedded[i].stands_out]
     return chosen + [each for each in scene.candidates if each.embedding is None]
 
@@ -99,6 +110,14 @@ def _named(candidate: Candidate, word: int | None, rank: Rank) -> RankedSighting
     if ranking.evidence is not None:
         chance = with_objectness(chance, candidate.objectness)
     return RankedSighting(sighting, ranking, chance)
+
+
+def _may_hold(whole: Candidate, part: Sighting) -> bool:
+    """Judged by their boxes, so that it need not be outlined."""
+    own = corners(part.box)
+    both = np.r_[np.minimum(whole.box, own)[:2], np.maximum(whole.box, own)[2:]]
+    with_whole, with_part = box_overlaps(both[None], np.array([whole.box, own]))[0]
+    return bool(whole.objectness > WHOLE and with_whole > 0.85 and 0.25 < with_part < 0.7)
 
 
 def _holds(whole: Sighting, part: Sighting) -> bool:
