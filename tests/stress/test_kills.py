@@ -1,5 +1,6 @@
 import random
 import threading
+import time
 from collections import Counter
 
 from showtell.tools.client import NoDaemon
@@ -55,7 +56,10 @@ def test_a_kill_at_any_moment_loses_nothing_acknowledged_and_leaves_nothing_half
     with plain_daemon(snapshots={"keep": 12}) as daemon:
         teacher = Teacher(daemon.client, make_archive(tmp_path / "lessons.zip"))
         for _ in range(scale(20, 1000)):
-            (killer := threading.Timer(moments.uniform(0, 0.12), daemon.process.kill)).start()
+            began = time.monotonic()
+            for _ in range(3):  # they set the pace, so that on a busy machine too the kills land deep in every command
+                teacher.step()
+            (killer := threading.Timer(moments.uniform(0, time.monotonic() - began), daemon.process.kill)).start()
             try:
                 while True:
                     teacher.step()
