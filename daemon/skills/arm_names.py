@@ -37,7 +37,7 @@ class NameCheck:
         self._palette = Palette(vocabulary.store.lesson(lesson).sighting() for lesson in lessons)
 
     def surest(self, matches: list[tuple[TrackedSighting, float]], least: float) -> Contender:
-        """Of the matches, or else of the other things in its colours: `find` names only a shortlist, and only wholes."""
+        """Of the matches, or else of other things in its colours: `find` names only a shortlist, and only wholes."""
         word, found = self._word, [self._second_look(*match) for match in matches[:RIVALS]]
         if not any(each.in_colour and each.chance >= least for each in found):
             matched = [seen for seen, _ in matches]
