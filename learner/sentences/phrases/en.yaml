@@ -33,3 +33,5 @@ never:
   - "(good|great|nice|bad|better|best|worse|worst|wrong|funny|first|last|same|only)"
   - "(idea|time|problem|shame|pity|joke|lot|mess|point|mistake|disaster|nightmare|surprise|lie|way|end|turn|fault)"
   - "(bye|hello|hi|hey|well|oh|ha|wait|sorry|thanks|please|yeah|yes)"
+  - "(matter|story|question|reason|issue|fact|chance|moment|minute|different|whole|real)"
+  - "((come|go|hang|hold) on|never mind|let's|hurry up|watch out|careful)"
