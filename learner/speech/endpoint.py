@@ -141,7 +141,7 @@ def _nearest(utterance: Sound, earlier: float) -> Sound:
     lead = held[: max(0, int(np.argmax(held > loudest)) - CLING)]
     if not faintest < earlier < loudest and np.count_nonzero(lead > faintest) < TALK:
         return utterance
-    near = np.flatnonzero(held > loudest)
+    near = np.flatnonzero(held > loudest).tolist()
     return utterance[max(0, near[0] - CLING) * STEP : (near[-1] + CLING + AIR // 2) * STEP]
 
 

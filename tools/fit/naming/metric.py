@@ -66,8 +66,8 @@ def _whitening(seen: Sequence[Seen], part: Callable[[Seen], Array]) -> tuple[Arr
     for style in ("filmed", "silhouettes", "drawings", "photos"):
         offset = mean(groups[style]) - mean(everyday)
         total += STYLE * np.outer(offset, offset)
-    shots = grouped(groups["filmed"] + groups["packets"], lambda each: len(each.stages) == 1)
-    offset = mean(shots[True]) - mean(shots[False])  # of whole photographs, from things that were cut out
+    shots = grouped(groups["filmed"] + groups["packets"], lambda each: "whole" if len(each.stages) == 1 else "cut")
+    offset = mean(shots["whole"]) - mean(shots["cut"])
     total += STYLE * np.outer(offset, offset)
     total += FLAT * (spread(groups["silhouettes"]) + spread(groups["drawings"]))
     values, directions = np.linalg.eigh(total)

@@ -1,5 +1,6 @@
 """Random raw material for synthetic sounds."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -60,7 +61,7 @@ def struck(time: Signal, attack: float, decay: float) -> Signal:
     return np.minimum(time / attack, 1) * np.exp(-np.maximum(time - attack, 0) / decay)
 
 
-def laid(parts: list[Signal], starts: list[int], length: int) -> Signal:
+def laid(parts: Sequence[Signal], starts: list[int], length: int) -> Signal:
     track = np.zeros(length)
     for part, start in zip(parts, starts, strict=True):
         track[start : start + len(part)] += part[: max(0, length - start)]
