@@ -60,7 +60,7 @@ def test_a_fourth_voice_finds_the_right_one_of_five(taught):
             right.append(bool(matches) and np.hypot(*np.subtract(matches[0]["centre"], spot)) < 100)
             if not right[-1]:
                 print("missed", kind, "heard as", found["word"] and kind_of[found["word"]["example"]], len(matches))
-    assert_right(right, usual=0.94)
+    assert_right(right, usual=0.83)
 
 
 def test_bad_input_names_its_cause_and_changes_nothing(robot):

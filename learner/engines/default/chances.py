@@ -74,7 +74,9 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
     chances = 1e-12 * (1 + compared.rough.astype(np.float64))
     fits, similarity = np.zeros(len(chances)), compared.rough.copy()
     chances[short] += 1e-11 + (own := softmax(which + np.log(shares)) * whether * (1 - 1e-7))
-    by_kind = np.where(own > fitted["answer"] * shares, own, own / 2)  # what would get no answer is not found either
+    # What is too unsure for an answer is found only if it is likelier than not, and its patches point the same way.
+    backed = (own > 0.5 * shares) & (compared.patches == compared.patches.max())
+    by_kind = np.where(backed | (own > fitted["answer"] * shares), own, own / 2)
     fits[short] = np.maximum(by_kind, _by_surface(compared, twin, which + np.log(shares)) * allowed) / shares
     similarity[short] = np.where(allowed > 0.5, compared.similarity, 0)
     slope, intercept = fitted["witness"]
