@@ -19,7 +19,7 @@ AT_EDGE = 0.3  # what a thing counts for if the picture cuts it off
 SUBJECT = 0.5  # the objectness that a subject needs
 CLOSE_UP = 0.68  # and one that fills the picture. Heaps of fruit, which also do, seldom have as much
 RUNS_OUT = 0.22  # a close-up touches the picture's edges. What covers this share of them goes on beyond them
-LEAD = 0.6  # its share of all the things, by size and nearness to the middle
+LEAD = 0.6  # the share that a subject needs of all the things, by size and nearness to the middle
 ALIKE = 0.55  # the similarity at which a patch outside the subject shows more of the same
 HEAP = 0.35  # with this many such patches for each of its own, it is only a piece of a heap, or of a larger thing
 
