@@ -31,6 +31,7 @@ from .grasping import among_neighbours, fingers, grown, opened
 from .overhead import RADIUS_MM, Overhead, middle
 
 TRIED_GRASPS = 60
+DROP_TURNS_DEG = 0, 45, -45, 90, -90, 135, -135, 180  # beyond the turn of the base
 
 Spot = NDArray[np.float64]
 
@@ -109,7 +110,7 @@ class Planner:
                 try:
                     return self._fetch(start, here, load, grasp, opening, yaw, jaws, margin, place, taken, unseen)
                 except (OutOfReach, Refused) as error:
-                    failure = failure if isinstance(failure, Refused) else error
+                    failure = _clearer(failure, error)
         raise failure or OutOfReach("no grasp can be reached")
 
     def _fetch(
@@ -136,29 +137,24 @@ class Planner:
         reach, close = self.paths.travel(start, around), self.paths.straight(around, self._shut(around))
         self._check(reach, close)
 
-        # It is put down as it lay, if the wrist can manage that, or else turned with the base.
+        # It is put down as it lay; or else turned with the base; or else in any way for which there is room.
         offset = here.around - centre
         turn = self._bearing(place) - self._bearing(here.around)
         failure: Exception = OutOfReach("the drop place is out of reach")
-        for by in (0, turn):
+        for by in (0, *(turn + np.radians(DROP_TURNS_DEG))):
             rotation = np.array([[math.cos(by), -math.sin(by)], [math.sin(by), math.cos(by)]])
             try:
                 x, y = self._trusted(place) - rotation @ (offset + aside * grasp.width / 2 * along)
                 drop = self.paths.pose(x, y, height + LET_GO_MM, gap, yaw + by, GRASP_TILT)
+                _require_room(_footprint(load, opening, jaws, margin, by) & taken, _turned(load, by) & unseen)
                 self._check(self.paths.travel(around, drop), self.paths.travel(drop, self.settings.park))
             except OutOfReach as error:
-                failure = OutOfReach(f"the drop place is out of reach: {error}")
-                continue
-            if (_footprint(load, opening, jaws, margin, by) & taken).any():
-                cure = (
-                    "clear it, or choose another with --to X,Y; if the table itself has changed, run `showtell table`"
-                )
-                raise Refused("occupied", f"the drop place is not bare table; {cure}")
-            if (_turned(load, by) & unseen).any():
-                cure = "choose one further in with --to X,Y, or change arm.drop_mm"
-                raise Refused("outside_picture", f"the camera does not see all of the drop place; {cure}")
-            radius = float(np.hypot(*(np.argwhere(load) - RADIUS_MM).T).max())
-            return Fetch(reach, close, grasp.width, drop, here.around, radius)
+                failure = _clearer(failure, OutOfReach(f"the drop place is out of reach: {error}"))
+            except Refused as error:
+                failure = _clearer(failure, error)
+            else:
+                radius = float(np.hypot(*(np.argwhere(load) - RADIUS_MM).T).max())
+                return Fetch(reach, close, grasp.width, drop, here.around, radius)
         raise failure
 
     def _yaws(self, grasp: PixelGrasp, spot: Spot) -> Iterator[float]:
@@ -186,6 +182,20 @@ class Planner:
     def _check(self, *legs: Joints) -> None:
         for leg in legs:
             self.paths.limits.check(leg, self.paths.tick_s)
+
+
+def _require_room(taken: Mask, unseen: Mask) -> None:
+    if taken.any():
+        cure = "clear it, or choose another with --to X,Y; if the table itself has changed, run `showtell table`"
+        raise Refused("occupied", f"the drop place is not bare table; {cure}")
+    if unseen.any():
+        cure = "choose one further in with --to X,Y, or change arm.drop_mm"
+        raise Refused("outside_picture", f"the camera does not see all of the drop place; {cure}")
+
+
+def _clearer(earlier: Exception | None, later: Exception) -> Exception:
+    """The first refusal tells a person what to do, which a limit of the arm does not."""
+    return earlier if isinstance(earlier, Refused) else later
 
 
 def _footprint(thing: Mask, grasp: PixelGrasp, jaws: Jaws, margin: float, turned_by: float) -> Mask:
