@@ -13,12 +13,14 @@ from ...hal.device import DeviceError
 from ...learner.errors import Refused
 from ...learner.grasp import Jaws, grasps
 from ...learner.percepts import Sighting
+from ...learner.vision.shapes import rim_of
 from ..perception.tracker import TrackedSighting
 from ..perception.views import View, Views, cut_off
 from ..runtime import replies
 from .calibration import Calibration
 from .calibrations import Calibrations
-from .overhead import RADIUS_MM, Overhead, middle
+from .overhead import Overhead, middle
+from .sides import foot
 
 NUBS = 0.01  # of an outline, along each long side, which may be noise and so does not set its width
 ANY_JAWS = Jaws(widest=150, room=20, breadth=14)  # the reader knows its own gripper, and is told the width
@@ -49,14 +51,15 @@ class Measurer:
 
 
 def on_table(calibration: Calibration, sighting: Sighting, others: Sequence[Sighting]) -> replies.OnTable | None:
-    """Of its outline, as if that lay flat on the table."""
+    """Of what it stands on."""
     here = Overhead(calibration, calibration.to_mm(middle(sighting)))
     if cut_off(sighting, calibration.size) or not calibration.covers(here.around):
         return None
-    thing = here.outline(sighting)
-    spots = np.argwhere(thing)[:, ::-1].astype(np.float32)
-    if not spots.size or np.abs(spots - RADIUS_MM).max() == RADIUS_MM:
+    outline = here.outline(sighting)
+    if not outline.any() or rim_of(outline).any():
         return None
+    thing = foot(here, outline, here.picture(sighting))
+    spots = np.argwhere(thing)[:, ::-1].astype(np.float32)
     angle = cv2.minAreaRect(spots)[2]
     turned = spots @ (1, 1j) * np.exp(-1j * math.radians(angle))
     if np.ptp(turned.imag) > np.ptp(turned.real):
@@ -66,7 +69,7 @@ def on_table(calibration: Calibration, sighting: Sighting, others: Sequence[Sigh
     x, y = here.to_mm((across, down)).round(1)
     grasp = None
     with suppress(Refused):
-        best = grasps(thing, ANY_JAWS, here.neighbours(thing, others))[0]
+        best = grasps(thing, ANY_JAWS, here.neighbours(outline, others))[0]
         at = here.to_mm(best.centre).round(1)
         grasp = replies.Grasp(x_mm=at[0], y_mm=at[1], width_mm=best.width, angle_deg=_folded(math.degrees(best.angle)))
     return replies.OnTable(

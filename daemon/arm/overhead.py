@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...hal.arm.tolerances import TALL_MM
-from ...learner.percepts import Box, Mask, Sighting
+from ...learner.percepts import Box, Mask, Picture, Sighting
 from .calibration import Calibration
 
 RADIUS_MM = 200
+SIDE_MM = 2 * RADIUS_MM + 1
 CRUMB_MM, CRUMB = 9, 0.04  # the thickest, and the largest as a share of the outline: more is a part of the thing
 SLIVER_MM = 5  # by which two outlines of one thing may differ
 
@@ -46,16 +47,13 @@ class Overhead:
     around: NDArray[np.float64]
 
     def mask(self, sightings: Iterable[Sighting]) -> Mask:
-        size = 2 * RADIUS_MM + 1
-        shift = np.eye(3)
-        shift[:2, 2] = RADIUS_MM - self.around
-        covered = np.zeros((size, size), bool)
+        covered = np.zeros((SIDE_MM, SIDE_MM), bool)
         for sighting in sightings:
-            to_frame = np.diag([sighting.scale, sighting.scale, 1])
-            to_frame[:2, 2] = np.add(sighting.origin, 0.5) * sighting.scale - 0.5
-            matrix = shift @ self.calibration.matrix @ to_frame
-            covered |= cv2.warpPerspective(sighting.mask.view(np.uint8) * 255, matrix, (size, size)) > 127
+            covered |= self._warped(sighting, sighting.mask.view(np.uint8) * 255) > 127
         return covered
+
+    def picture(self, sighting: Sighting) -> Picture:
+        return self._warped(sighting, sighting.picture)
 
     def outline(self, sighting: Sighting) -> Mask:
         """Without the whiskers and crumbs that a JPEG's smeared colours leave round a thing."""
@@ -96,6 +94,12 @@ class Overhead:
         thick = cv2.morphologyEx(rest, cv2.MORPH_OPEN, np.ones((SLIVER_MM, SLIVER_MM), np.uint8))
         near = cv2.dilate(thing.view(np.uint8), np.ones((2 * SLIVER_MM + 1,) * 2, np.uint8))
         return np.asarray(np.where(near, thick, rest) > 0)
+
+    def _warped(self, sighting: Sighting, layer: Picture) -> Picture:
+        shift, to_frame = np.eye(3), np.diag([sighting.scale, sighting.scale, 1])
+        shift[:2, 2] = RADIUS_MM - self.around
+        to_frame[:2, 2] = np.add(sighting.origin, 0.5) * sighting.scale - 0.5
+        return cv2.warpPerspective(layer, shift @ self.calibration.matrix @ to_frame, (SIDE_MM, SIDE_MM))
 
     def _lowered(self, top: Mask, height_mm: float) -> Mask:
         """The table beneath what is seen at this height."""

@@ -24,6 +24,7 @@ class SheetErrors:
     card_size_mm: list = field(default_factory=list)  # the worse of its length and width
     card_deg: list = field(default_factory=list)
     solid_mm: list = field(default_factory=list)
+    solid_size_mm: list = field(default_factory=list)
 
 
 class SheetTrial:
@@ -65,12 +66,15 @@ class SheetTrial:
             place = self._place(at)
             errors.card_mm.append(self._off(place, at))
             if place:
-                errors.card_size_mm.append(np.abs((place["length_mm"], place["width_mm"]) - 2000 * half[:2]).max())
+                errors.card_size_mm.append(_size_off(place, half))
                 errors.card_deg.append(abs((place["angle_deg"] - np.degrees(angle - self._turn) + 90) % 180 - 90))
         self._camera.extras = ()
 
     def measure_solids(self, errors):
-        errors.solid_mm += [self._off(self._place(at[:2]), at[:2]) for at in self._arm.things.values()]
+        for name, at in self._arm.things.items():
+            errors.solid_mm.append(self._off(place := self._place(at[:2]), at[:2]))
+            if place:
+                errors.solid_size_mm.append(_size_off(place, THINGS[name].half))
 
     def _place(self, at):
         """Of the listed thing whose outline holds this spot."""
@@ -83,6 +87,10 @@ class SheetTrial:
         if place is None or place["frame"] != "sheet":
             return np.inf
         return np.linalg.norm((place["x_mm"], place["y_mm"]) - 1000 * _rotation(-self._turn) @ (at - self._origin))
+
+
+def _size_off(place, half):
+    return np.abs((place["length_mm"], place["width_mm"]) - np.multiply(2000, half[:2])).max()
 
 
 def _card(at, half, angle, colour):

@@ -6,8 +6,10 @@ import pytest
 
 from showtell.daemon.arm import sheet
 from showtell.daemon.arm.calibration import Calibration
+from showtell.daemon.arm.measuring import on_table
 from showtell.daemon.perception.views import View
 from showtell.learner.errors import Refused
+from showtell.learner.percepts import Sighting
 from support.daemons import refused, showtell
 from support.feeds import RED, fed_daemon, feeding, sees
 from support.waiting import wait_until
@@ -84,3 +86,23 @@ def test_a_sheet_that_lies_askew_and_nearly_fills_the_picture_is_enough():
         show(frame)
         wait_until(lambda: daemon.client.look()["objects"])
         assert daemon.client.post("/v1/calibrate/sheet")["error_mm"] < 1
+
+
+@pytest.mark.parametrize(("slant", "height"), [(0, 20), (20, 0), (20, 40), (35, 15), (35, 50)])
+def test_a_box_is_placed_and_sized_by_its_foot_however_tall_it_is(slant, height):
+    frame, matrix = photograph(table(1), slant, 20)
+    view = View(frame, 1.0, True, 0.0)
+    calibration = Calibration.fit(sheet.find(view, 200)[0], "", "camera", view, [], 5)
+    eye = calibration.viewpoint.position
+    foot = cv2.boxPoints(((100, 110), (60, 36), 25))
+    top = eye[:2] + (foot - eye[:2]) * eye[2] / (eye[2] - height)
+    picture, mask = table(), np.zeros((SIDE * DOTS,) * 2, np.uint8)
+    for layer, corners, colour in (
+        (mask, [*foot, *top], 255),
+        (picture, [*foot, *top], (20, 20, 140)),
+        (picture, top, RED),
+    ):
+        cv2.fillConvexPoly(layer, cv2.convexHull(dots(corners).round().astype(np.int32)), colour)
+    seen = Sighting.cut(photograph(picture, slant, 20)[0], cv2.warpPerspective(mask, matrix, (640, 480)) > 127)
+    place = on_table(calibration, seen, [])
+    assert (place.x_mm, place.y_mm, place.length_mm, place.width_mm) == pytest.approx((100, 110, 60, 36), abs=3)
