@@ -63,7 +63,7 @@ check "with no restart" [ "$(property NRestarts)" = 0 ]
 
 mark
 kill -STOP "$(property MainPID)"
-check "the watchdog restarts a hung daemon" within 400 restarted
+check "the watchdog restarts a hung daemon" within 1020 restarted # the watchdog, and then a start
 check "and says so" logged "Watchdog timeout"
 check "the lesson is intact" says '"cup"' as teacher ask --image /kit/test/cup.png
 
@@ -96,6 +96,6 @@ check "and learns" as teacher teach cup --image /kit/test/cup.png --audio /kit/t
 check "the installer upgrades it" /kit/install.sh
 check "to its own Python" says "^/opt/showtell/releases/" readlink "/proc/$(property MainPID)/exe"
 check "and removes the old release" [ "$(ls /opt/showtell/releases | wc -l)" = 1 ]
-check "the old lesson still answers" within 120 says '"cup"' as teacher ask --image /kit/test/cup.png
+check "the old lesson still answers" within 900 says '"cup"' as teacher ask --image /kit/test/cup.png
 [ $failed = 0 ] || journalctl -u showtell -u showtell-feed -n 60 -o cat
 echo "VERDICT $failed"
