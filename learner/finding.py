@@ -3,7 +3,7 @@
 Naming a candidate means outlining it and embedding it, so only those that an engine shortlists are named.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 from .engines.base import Engine
 from .memory import Ranking
 from .percepts import Sighting
-from .vision.scene import Candidate, Scene
+from .vision.segmentation import ObjectCandidate, Segmentation
 from .vision.shapes import box_overlaps, corners, shared_area
 from .weights import thresholds
 
@@ -23,6 +23,7 @@ SETTLED, WIDER = 0.97, 3  # with no match as sure as this, a few more things are
 SAME_THING = 0.55  # the share of the smaller of two sightings that the other covers, if they are of one thing
 WHOLE = 0.3  # the objectness at which a candidate about a match is tried as its whole
 LARGER, WITHIN = 1.15, 0.7  # a whole is so many times its part, and covers this share of it
+PART, PART_ALIKE = 0.6, 0.5  # the most size and the least promise of a match's missing part, as shares of its own
 
 Rank = Callable[[Sighting], Ranking]  # the engine's `recognise`, or a cache of it
 
@@ -33,19 +34,24 @@ class RankedSighting(NamedTuple):
     chance: float  # that it is a whole thing which goes by the word that was asked for, or else by its best word
 
 
-def find(engine: Engine, scene: Scene, word: int, rank: Rank) -> list[RankedSighting]:
+def find(engine: Engine, scene: Segmentation, word: int, rank: Rank) -> list[RankedSighting]:
     """The things that go by a word, surest first."""
-    margin, tried = thresholds("finding")["promise margin"], dict[Candidate, RankedSighting | None]()
+    margin, tried = thresholds("finding")["promise margin"], dict[ObjectCandidate, RankedSighting | None]()
 
-    def name(candidates: Iterable[Candidate], most: int | None = None) -> list[RankedSighting]:
+    def name(candidates: Iterable[ObjectCandidate], most: int | None = None) -> list[RankedSighting]:
         for candidate in [each for each in candidates if each not in tried][:most]:
             tried[candidate] = _named(candidate, word, rank)
         return matches([each for each in tried.values() if each], word)
 
-    found = name(shortlist(engine, scene, word, margin))
+    promise = promises(engine, scene, word)
+    best = max(filter(np.isfinite, promise.values()), default=0)
+    found = name(_shortlist(promise, max(0, best - margin)))
     if not found or found[0].chance < SETTLED:
-        found = name((each for each in shortlist(engine, scene, word, WIDER * margin) if each.stands_out), 3)
-    return name((each for each in scene.candidates if _may_hold(each, found[0].sighting)), 1) if found else []
+        found = name((each for each in _shortlist(promise, max(0, best - WIDER * margin)) if each.stands_out), 3)
+    if not found:
+        return []
+    found = name((each for each in promise if _may_hold(each, found[0].sighting)), 1)
+    return name(scene.joined(corners(found[0].sighting.box), _parts(promise, best, found[0].sighting)))
 
 
 def matches(named: list[RankedSighting], word: int) -> list[RankedSighting]:
@@ -61,12 +67,13 @@ def matches(named: list[RankedSighting], word: int) -> list[RankedSighting]:
     return _apart(found)
 
 
-def look(engine: Engine, scene: Scene, rank: Rank) -> list[RankedSighting]:
+def look(engine: Engine, scene: Segmentation, rank: Rank) -> list[RankedSighting]:
     """The known things, and the unknown ones that stand out, from the top of the frame down."""
     leaders = [named for each in scene.candidates if each.stands_out and (named := _named(each, None, rank))]
     known = [each for each in leaders if each.ranking.known]
-    for candidate in shortlist(engine, scene, None):
-        named = None if candidate.stands_out else _named(candidate, None, rank)
+    rest = {each: own for each, own in promises(engine, scene, None).items() if not each.stands_out}
+    for candidate in _shortlist(rest, thresholds("finding")["worth a look"]):
+        named = _named(candidate, None, rank)
         if named and named.ranking.known and is_match(named, named.ranking.answer):
             known.append(named)
     listed = _apart(known)
@@ -76,18 +83,20 @@ def look(engine: Engine, scene: Scene, rank: Rank) -> list[RankedSighting]:
     return sorted(listed, key=lambda each: each.sighting.box[1::-1])
 
 
-def shortlist(engine: Engine, scene: Scene, word: int | None, margin: float = np.inf) -> list[Candidate]:
-    """The candidates that are worth naming, for one word or for any: those within `margin` of the most promising."""
+def promises(engine: Engine, scene: Segmentation, word: int | None) -> dict[ObjectCandidate, float]:
+    """How well worth naming each candidate is, for one word or for any, best first. Infinite if there is no telling."""
     embedded = [each for each in scene.candidates if each.embedding is not None]
     resemblance = engine.resemblance([each.embedding for each in embedded], word) if embedded else None  # type: ignore[misc]
     if resemblance is None:
-        return [each for each in scene.candidates if each.stands_out]
-    promise = resemblance + WHOLENESS * np.array([each.objectness - 1 for each in embedded])
-    least = max(0, promise.max() - margin)
-    order = [i for i in np.argsort(-promise) if promise[i] > least and not (word is None and embedded[i].stands_out)]
-    # Whatever their number, those of them that stand out are tried: there may be ten of one kind.
-    chosen = [embedded[i] for place, i in enumerate(order) if place < MOST_TRIED or embedded[i].stands_out]
-    return chosen + [each for each in scene.candidates if each.embedding is None]
+        return {each: np.inf for each in scene.candidates if each.stands_out}
+    known = {each: own + WHOLENESS * (each.objectness - 1) for each, own in zip(embedded, resemblance, strict=True)}
+    return dict(sorted(((each, known.get(each, np.inf)) for each in scene.candidates), key=lambda pair: -pair[1]))
+
+
+def _shortlist(promise: Mapping[ObjectCandidate, float], least: float) -> list[ObjectCandidate]:
+    """Whatever their number, those that stand out are tried: there may be ten of one kind."""
+    above = (each for each, own in promise.items() if own > least)
+    return [each for place, each in enumerate(above) if place < MOST_TRIED or each.stands_out]
 
 
 def is_match(named: RankedSighting, word: int | None) -> bool:
@@ -102,7 +111,7 @@ def with_objectness(chance: float, objectness: float) -> float:
     return float(expit(logit(min(chance, 1)) + thresholds("finding")["objectness"] * (objectness - 1)))
 
 
-def _named(candidate: Candidate, word: int | None, rank: Rank) -> RankedSighting | None:
+def _named(candidate: ObjectCandidate, word: int | None, rank: Rank) -> RankedSighting | None:
     if (sighting := candidate.sighting) is None:
         return None
     ranking = rank(sighting)
@@ -112,12 +121,24 @@ def _named(candidate: Candidate, word: int | None, rank: Rank) -> RankedSighting
     return RankedSighting(sighting, ranking, chance)
 
 
-def _may_hold(whole: Candidate, part: Sighting) -> bool:
+def _may_hold(whole: ObjectCandidate, part: Sighting) -> bool:
     """Judged by their boxes, so that it need not be outlined."""
     own = corners(part.box)
     both = np.r_[np.minimum(whole.box, own)[:2], np.maximum(whole.box, own)[2:]]
     with_whole, with_part = box_overlaps(both[None], np.array([whole.box, own]))[0]
     return bool(whole.objectness > WHOLE and with_whole > 0.85 and 0.25 < with_part < 0.7)
+
+
+def _parts(promise: Mapping[ObjectCandidate, float], best: float, match: Sighting) -> list[ObjectCandidate]:
+    """Small things that stick out of a match and resemble the word too, as a cap does, or the ends of a wrapper."""
+    own, size = corners(match.box), np.prod(match.box[2:])
+
+    def is_part(each: ObjectCandidate) -> bool:
+        area = np.prod(each.box[2:] - each.box[:2])
+        shared = np.prod((np.minimum(each.box, own)[2:] - np.maximum(each.box, own)[:2]).clip(0))
+        return bool(each.objectness > WHOLE and area < PART * size and 0 < shared < area / 2)
+
+    return [each for each, alike in promise.items() if PART_ALIKE * best < alike < np.inf and is_part(each)]
 
 
 def _holds(whole: Sighting, part: Sighting) -> bool:

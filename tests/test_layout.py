@@ -14,12 +14,9 @@ MAY_IMPORT = {
     "tools": {"tools", "daemon", "hal", "learner"},
 }
 DAEMON = ["runtime", "lessons", "perception", "speech", "arm", "skills", "api", "app", "service"]
-# The first of each pair is a schema of the API, whose names are published.
+# The first of the pair is a schema of the API, whose names are published.
 TWINS = {
     "Sighting": ["daemon/runtime/replies.py", "learner/percepts.py"],  # one meaning, and plug-in engines use the second
-    "Candidate": ["daemon/runtime/replies.py", "learner/vision/scene.py"],  # a word; a region
-    "Scene": ["daemon/api/mock.py", "learner/vision/scene.py"],  # what lies on the mock table; what is seen in a frame
-    "Surface": ["daemon/api/mock.py", "learner/engines/default/gallery.py"],  # the mock table's; a thing's
 }
 
 

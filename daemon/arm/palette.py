@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from ...learner.engines.default.colours import tints
 from ...learner.percepts import Mask, Sighting
+from ...learner.vision.colours import tints
 from ...learner.vision.shapes import Array, grown, shrunk
 from .overhead import thickness
 

@@ -13,7 +13,7 @@ from ...learner.errors import Refused
 from ...learner.memory import Ranking
 from ...learner.percepts import Prompt, Sighting
 from ...learner.vision.change import changed
-from ...learner.vision.scene import Scene
+from ...learner.vision.segmentation import Segmentation
 from ...learner.vision.segmenter import Segmenter
 from ..lessons.store import Store
 from ..lessons.vocabulary import Vocabulary
@@ -52,7 +52,7 @@ class TrackedSighting:
 class _Source:
     """What is remembered of the camera, or of the last file."""
 
-    scene: Scene | None = None
+    scene: Segmentation | None = None
     made_by: tuple[Segmenter, float] | None = None  # and at which scale
     tracked: dict[Sighting, TrackedSighting] = field(
         default_factory=dict
@@ -134,7 +134,7 @@ class Tracker:
             with suppress(Refused):  # pointing is the cure for too many objects, so it must still work
                 self.survey(vocabulary, view)
 
-    def _scene(self, vocabulary: Vocabulary, view: View) -> Scene:
+    def _scene(self, vocabulary: Vocabulary, view: View) -> Segmentation:
         source, segmenter = self._sources[view.live], vocabulary.learner.engine.segmenter
         before = source.scene if source.made_by == (segmenter, view.scale) else None
         scene = segmenter.scene(view.picture, self._table.seen_in(view), before)

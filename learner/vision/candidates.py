@@ -2,15 +2,17 @@
 
 from functools import partial
 
+import cv2
 import numpy as np
 
 from ..encoders.models import Models
 from ..percepts import Mask, Picture, Sighting, Table
 from . import outlining
+from .colours import colours
 from .head import Prediction, Window
 from .plain_table import PlainTable
 from .proposals import Proposal, all_things, is_one_body, leaders, propose
-from .scene import Candidate
+from .segmentation import ObjectCandidate
 from .shapes import boxes_meet, corners, grown, is_among, overlap, without_pinholes
 
 AFAR_PATCHES = 108  # for a second look at the frame, in which a large thing's parts run together
@@ -23,13 +25,15 @@ SAME_PIECE = 0.75  # the overlap at which a mask and a piece on a plain table ar
 LARGEST_THING = 0.24  # of the frame: a larger piece may be a board or a mat
 STALE = 0.35  # a recorded table is no help once this share of the frame differs from it
 NO_THING = -4  # the log odds of being on any thing, below which a point is on none
-SHADOW = 0.2  # of a piece: if this much is on no thing, the piece has taken in a shadow or a reflection
+SHADOW = 0.2  # of a piece: if this much is on no thing, the piece has taken in a shadow, a reflection or a crack
 GRID = 160  # points along the frame's longer side, at which proposals are compared
 
 Masks = dict[Proposal, Mask]  # on that grid
 
 
-def candidates(models: Models, frame: Picture, table: Table | None, window: Window, least: float) -> list[Candidate]:
+def candidates(
+    models: Models, frame: Picture, table: Table | None, window: Window, least: float
+) -> list[ObjectCandidate]:
     """A proposal stands out if its objectness is above `least`, and no better one covers it."""
     prediction = Prediction.of(models, frame, window)
     step = max(1, max(frame.shape) // GRID)
@@ -52,13 +56,17 @@ def candidates(models: Models, frame: Picture, table: Table | None, window: Wind
                 continue
             if not (_is_part(own, within, others, recorded=table is not None) or _has_shadow(own, within, on_thing)):
                 cover = sighting.over(frame)[tuple(window.middles.astype(int).T[::-1])]
-                found.append(Candidate.of(sighting, prediction.tokens[cover].mean(axis=0) if cover.any() else None))
+                tints = colours(sighting.picture[sighting.mask][:: step**2])
+                embedding = np.r_[prediction.tokens[cover].mean(axis=0), tints] if cover.any() else None
+                found.append(ObjectCandidate.of(sighting, embedding))
                 masks = {each: mask for each, mask in masks.items() if each not in within}
         if table is not None:  # what was there when the table was recorded is a fixture
             masks = {each: mask for each, mask in masks.items() if differs[mask].mean() > 0.3}
-    for each in masks:
+    covered = np.any([*masks.values(), np.zeros(points.shape[:2], bool)], axis=0)
+    pixels, owned = frame[step // 2 :: step, step // 2 :: step][covered], [mask[covered] for mask in masks.values()]
+    for each, tints in zip(masks, colours(pixels, np.array(owned)) if masks else (), strict=True):
         outline, stands_out = partial(outlining.sighting, models, frame, each), each in standing and each.person < 0.5
-        found.append(Candidate(each.box, outline, stands_out, each.objectness, each.embedding))
+        found.append(ObjectCandidate(each.box, outline, stands_out, each.objectness, np.r_[each.embedding, tints]))
     return found
 
 
@@ -108,6 +116,10 @@ def _is_part(piece: Mask, within: Masks, others: list[Mask], recorded: bool) -> 
 
 
 def _has_shadow(piece: Mask, within: Masks, on_thing: Mask) -> bool:
-    """Whether the mask head is sure of a thing in the piece, and that much of the rest is none."""
+    """Whether the mask head is sure of a thing in the piece, and that much of the rest is none, by area or by reach."""
     things = [mask for each, mask in within.items() if each.objectness > APART]
-    return bool(things) and bool((~on_thing & ~grown(np.any(things, axis=0), 3))[piece].mean() > SHADOW)
+    if not things:
+        return False
+    stray = piece & ~on_thing & ~grown(np.any(things, axis=0), 3)
+    whole, rest = (corners(cv2.boundingRect(mask.view(np.uint8))) for mask in (piece, piece & ~stray))
+    return bool(stray[piece].mean() > SHADOW) or not is_among(rest, whole[None])

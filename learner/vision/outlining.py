@@ -10,14 +10,18 @@ from ..encoders.models import Models
 from ..percepts import Box, Mask, Picture, Point, Sighting
 from .head import CELLS, Prediction, Window
 from .proposals import FAINT, Proposal, all_things, elect, joined, leaders, propose
-from .shapes import Array, box_overlaps, corners, grown, hull
+from .shapes import Array, box_overlaps, corners, grown, hull, rim_of
 
 CLOSE_PATCHES = 16  # along the side of a window about one thing
 ZOOM = 1.42  # that window's side over the thing's, as the head was fitted
-FIRST_PATCHES = 340  # in the first look at a frame that has been clicked
+FIRST_PATCHES = 192  # in the first look at a frame that has been clicked
 MISSED = 0.25  # where that look finds nothing, the next is at this share of the frame
 MOST_LOOKS = 3  # close ones; another is taken only while the thing outgrows its window, or is lost in it
 NO_THING = 0.3  # a click means nothing if the patches about it are less likely than this to be on a thing
+SUPPORT = 0.11  # of the frame: what is larger may be only what the clicked thing lies on
+ON_SUPPORT = 1 / 3, 12  # the side of the window that looks for that thing, as a share of the support's; and its patches
+RUNS_OUT = 0.08  # of that window's rim: what covers more goes on beyond it
+AROUND = 0.25  # of a thing's surroundings there; if more is on some thing, it is a label or a pattern
 FILLS_BOX = 0.3  # a thing that takes up less of a box is not what the box was drawn round
 FILLS_WELL = 0.7  # with one that takes up less, the box is also looked at from afar, where parts run together
 AFAR = 1.9, 9  # the zoom and the patches of that look
@@ -37,6 +41,8 @@ class Filling(NamedTuple):
 def at_click(models: Models, frame: Picture, point: Point) -> Proposal | None:
     """The whole thing, not the part that was clicked."""
     found = _clicked(Prediction.of(models, frame, Window.whole(frame, FIRST_PATCHES)), point)
+    if found is not None and (found.odds > 0).mean() > SUPPORT:
+        found = _lying_on(models, frame, found, point) or found
     reach = MISSED * max(frame.shape) / ZOOM / 2
     for _ in range(MOST_LOOKS):
         box = np.add(point * 2, (-reach, -reach, reach, reach)) if found is None else found.box
@@ -194,6 +200,18 @@ def _clicked(prediction: Prediction, point: Point) -> Proposal | None:
     if prediction.thing[near[:4]].max() < NO_THING:
         return None
     return elect(prediction, votes)
+
+
+def _lying_on(models: Models, frame: Picture, support: Proposal, point: Point) -> Proposal | None:
+    """A small thing on a book or a tray, or in a heap. From afar it passes for a part of that."""
+    reach = (support.box[2:] - support.box[:2]).max() * ON_SUPPORT[0] / 2
+    window = Window.about(np.add(point * 2, (-reach, -reach, reach, reach)), 1, ON_SUPPORT[1])
+    prediction = Prediction.of(models, frame, window)
+    found = _clicked(prediction, point)
+    if found is None or found.objectness < 0.5 or rim_of(own := found.odds > 0).mean() > RUNS_OUT:
+        return None
+    around = all_things(prediction).odds[grown(own, 3 * CELLS + 1) & ~grown(own, CELLS + 1)] > 0
+    return found if around.sum() < AROUND * around.size or found.objectness > support.objectness else None
 
 
 def _suits(found: Proposal, frame: Picture) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from ..errors import Refused
 from ..percepts import Mask, Picture, Prompt, Sighting, Table
 from .plain_table import Piece, PlainTable
-from .scene import Candidate, Scene
+from .segmentation import ObjectCandidate, Segmentation
 
 LEAST_RIM = 0.3  # a portrait has a background if one smooth surface makes up this share of its rim
 LEAST_PART = 0.02  # of a portrait's largest piece: anything smaller is dirt
@@ -22,9 +22,9 @@ class Segmenter:
         plain = PlainTable(frame, table)
         return [Sighting.cut(frame, *plain.outlined(piece)) for piece in plain.things()]
 
-    def scene(self, frame: Picture, table: Table | None = None, before: Scene | None = None) -> Scene:
+    def scene(self, frame: Picture, table: Table | None = None, before: Segmentation | None = None) -> Segmentation:
         """`before` is the last scene from the same camera. What has not changed since may be taken from it."""
-        return Scene(frame, table, [Candidate.of(sighting) for sighting in self.objects(frame, table)])
+        return Segmentation(frame, table, [ObjectCandidate.of(sighting) for sighting in self.objects(frame, table)])
 
     def outline(self, frame: Picture, prompt: Prompt, table: Table | None = None) -> Sighting:
         """The object that a person points at."""

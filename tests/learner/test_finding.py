@@ -5,7 +5,7 @@ import numpy as np
 from showtell.learner.finding import RankedSighting, find, matches
 from showtell.learner.memory import Ranking
 from showtell.learner.percepts import Sighting
-from showtell.learner.vision.scene import Candidate, Scene
+from showtell.learner.vision.segmentation import ObjectCandidate, Segmentation
 
 
 def named(box, chance, word=1):
@@ -34,7 +34,9 @@ def test_a_less_promising_thing_is_named_too_unless_the_first_is_sure():
     def search(first_chance):
         things = {0.6: named(OTHER, first_chance), 0.4: named(BOTTLE, 0.99)}
         engine = SimpleNamespace(resemblance=lambda embeddings, word: np.array(embeddings))
-        scene = Scene(None, None, [Candidate.of(each.sighting, promise) for promise, each in things.items()])
+        scene = Segmentation(
+            None, None, [ObjectCandidate.of(each.sighting, promise) for promise, each in things.items()]
+        )
         rankings = {each.sighting: each.ranking for each in things.values()}
         return [each.sighting.box for each in find(engine, scene, 1, rankings.get)]
 

@@ -18,7 +18,7 @@ from ...learner.learner import LESSON_SIDE
 from ...learner.media import read_picture
 from ...learner.memory import Features, Setup
 from ...learner.percepts import Box, Picture, Prompt
-from ...learner.vision.scene import Scene
+from ...learner.vision.segmentation import Segmentation
 from ...learner.vision.shapes import box_overlaps, corners, rim_of
 from .replaying import Remembering
 
@@ -49,7 +49,7 @@ class Room:
         self.names = sorted({name for own in self.boxes.values() for name in own})
         self._engine = Remembering(setup)
         self.segmenter = self._engine.segmenter
-        self.scene: Callable[[str], Scene] = cache(lambda frame: self.segmenter.scene(self.picture(frame)))
+        self.scene: Callable[[str], Segmentation] = cache(lambda frame: self.segmenter.scene(self.picture(frame)))
         self._described = cache(self._describe)
 
     def picture(self, frame: str) -> Picture:

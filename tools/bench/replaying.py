@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...learner.engines.default import DefaultEngine
-from ...learner.engines.default.colours import colours
 from ...learner.engines.default.crops import Crop
 from ...learner.engines.default.embedding import METRIC, in_context, stages
 from ...learner.engines.default.engine import Query, features_of, query_of
@@ -34,7 +33,7 @@ class Replayed(DefaultEngine):
 
     def describe(self, percept: Sighting) -> Features:
         models, crop, both = self.setup.models, Crop.of(percept), np.empty(2, object)
-        found, tints = list(stages(models, crop, load_weights(METRIC))), colours(crop)
+        found, tints = list(stages(models, crop, load_weights(METRIC))), crop.colours
         both[0] = features_of(found[-1], in_context(models, percept), tints)
         both[1] = [query_of(tokens, tints) for tokens in found]
         return both

@@ -18,7 +18,7 @@ from ...learner.engines.base import Engine
 from ...learner.media import read_picture
 from ...learner.memory import Setup
 from ...learner.vision.rooms import RoomSegmenter
-from ...learner.vision.scene import Scene
+from ...learner.vision.segmentation import Segmentation
 from ...learner.weights import thresholds
 from ..bench.frames import TUNING, WAYS, Outcome, Room, claimed, found
 from ..bench.labelled import labelled_scenes
@@ -87,7 +87,7 @@ def _searches(data: Path) -> Iterator[tuple[Search, Search]]:
         yield partial(room.search, engine, asked), partial(_search_elsewhere, engine, scenes, len(room.names))
 
 
-def _search_elsewhere(engine: Engine, scenes: list[Scene], words: int) -> list[Outcome]:
+def _search_elsewhere(engine: Engine, scenes: list[Segmentation], words: int) -> list[Outcome]:
     rank = cache(engine.recognise)
     matches = (finding.find(engine, scene, word, rank) for scene in scenes for word in range(words))
     return [Outcome(False, own[0].chance if own else 0, False) for own in matches]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ...encoders.dinov2 import PATCH
 from ...encoders.siglip import SIDE
 from ...percepts import Picture, Sighting
+from ...vision.colours import colours
 
 _BORDER = 1.06  # a crop's side over the object's longer one
 _WORKING_SIDE = 1.4 * SIDE  # larger sightings are shrunk first, since warping does not average
@@ -57,6 +58,12 @@ class Crop:
     def patch_cover(self) -> NDArray[Any]:
         """The share of each patch that is the object."""
         return _by_patch(self.cover)
+
+    @cached_property
+    def colours(self) -> NDArray[Any]:
+        """The histogram of the object's pixels."""
+        cover = self.cover[::4, ::4]
+        return colours(self.picture[::4, ::4][cover >= min(250, cover.max())])
 
     @property
     def patch_colours(self) -> NDArray[Any]:

@@ -12,26 +12,26 @@ from ...fingerprint import fingerprint, probe_sighting
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sighting
 from ...vector_index import VectorIndex
+from ...vision.colours import SIZE as COLOURS
 from ...vision.shapes import Array
 from ...weights import load_weights, thresholds
 from ..base import Engine
 from ..options import read_options
 from . import embedding, patches
 from .chances import ranking
-from .colours import SIZE as COLOURS
-from .colours import colours
 from .crops import Crop
 from .embedding import ALL_GLANCES, BOTH_ENCODERS, FULL, METRIC, QUICK, Tokens
-from .gallery import Comparison, Gallery, Surface
+from .gallery import Comparison, Gallery, Texture
 
-# A lesson's features: its quick, full and context embeddings, its colours, and then its patches.
+# A lesson's features, in bytes: its quick, full and context embeddings, its colours, and then its patches.
 PARTS = np.cumsum([QUICK, FULL, WIDTH, COLOURS])
+BY_COLOUR = (0.6, 1), (0, 0.24)  # an overlap of colours, and what it adds to a resemblance. No colour counts against
 
 
 class Query(NamedTuple):
     stage: int
     embedding: Array
-    surface: Surface
+    texture: Texture
 
 
 class NoOptions(BaseModel):
@@ -44,7 +44,7 @@ class DefaultEngine(Engine):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         read_options(NoOptions, setup)
-        self._quick, self._full, self._contexts = Gallery(QUICK), Gallery(FULL), VectorIndex(WIDTH)
+        self._quick, self._full, self._contexts = Gallery(QUICK), Gallery(FULL), VectorIndex(WIDTH + COLOURS)
 
     def cache_key(self) -> str:
         return fingerprint(self, self.describe(probe_sighting()))
@@ -57,30 +57,30 @@ class DefaultEngine(Engine):
     def describe(self, percept: Sighting) -> Features:
         crop = Crop.of(percept)
         *_, tokens = embedding.stages(self.setup.models, crop, load_weights(METRIC))
-        return features_of(tokens, embedding.in_context(self.setup.models, percept), colours(crop))
+        return features_of(tokens, embedding.in_context(self.setup.models, percept), crop.colours)
 
     def learn(self, lesson: int, word: int, features: Features) -> None:
-        quick, full, context, surface = _unpacked(features)
-        self._quick.add(lesson, word, quick, surface)
-        self._full.add(lesson, word, full, surface)
-        self._contexts.add(lesson, word, context)
+        quick, full, context, texture = _unpacked(features)
+        self._quick.add(lesson, word, quick, texture)
+        self._full.add(lesson, word, full, texture)
+        self._contexts.add(lesson, word, np.r_[context, texture.colours])
 
     def forget(self, lesson: int) -> None:
         for kept in (self._quick, self._full, self._contexts):
             kept.drop(lesson)
 
     def learn_counterexample(self, lesson: int, word: int, features: Features) -> None:
-        quick, full, _, surface = _unpacked(features)
-        self._quick.add_counterexample(lesson, word, quick, surface)
-        self._full.add_counterexample(lesson, word, full, surface)
+        quick, full, _, texture = _unpacked(features)
+        self._quick.add_counterexample(lesson, word, quick, texture)
+        self._full.add_counterexample(lesson, word, full, texture)
 
     def forget_counterexample(self, lesson: int) -> None:
         self._quick.drop_counterexample(lesson)
         self._full.drop_counterexample(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        _, full, _, tints, own = np.split(features.astype(np.float32), PARTS)
-        return self.decide([Query(BOTH_ENCODERS, full, Surface(tints, own.reshape(-1, patches.WIDTH)))])
+        _, full, _, texture = _unpacked(features)
+        return self.decide([Query(BOTH_ENCODERS, full, texture._replace(patches=patches.unpacked(texture.patches)))])
 
     def recognise(self, percept: Sighting) -> Ranking:
         return self.decide(self.queries(percept))
@@ -88,17 +88,18 @@ class DefaultEngine(Engine):
     def resemblance(self, embeddings: Sequence[Array], word: int | None = None) -> Array | None:
         contexts = self._contexts
         rows = slice(len(contexts)) if word is None else contexts.rows(contexts.lessons.get(word, []))
-        found = embedding.context_embedding(np.array(embeddings), load_weights(METRIC))
-        return (found @ contexts.vectors(rows).T).max(axis=1, initial=-1)
+        (tokens, tints), known = np.split(np.array(embeddings), [WIDTH], axis=1), contexts.vectors(rows).T
+        alike = embedding.context_embedding(tokens, load_weights(METRIC)) @ known[:WIDTH]
+        return (alike + np.interp(tints @ known[WIDTH:], *BY_COLOUR)).max(axis=1, initial=-1)
 
     def queries(self, percept: Sighting) -> Iterator[Query]:
         """Ever closer, and each made only when it is asked for."""
-        tints = colours(crop := Crop.of(percept))
+        crop = Crop.of(percept)
         for tokens in embedding.stages(self.setup.models, crop, load_weights(METRIC)):
-            yield query_of(tokens, tints)
+            yield query_of(tokens, crop.colours)
 
     def compare(self, query: Query) -> Comparison:
-        return (self._full if query.stage == BOTH_ENCODERS else self._quick).compare(query.embedding, query.surface)
+        return (self._full if query.stage == BOTH_ENCODERS else self._quick).compare(query.embedding, query.texture)
 
     def decide(self, queries: Iterable[Query]) -> Ranking:
         """Stop at the first stage after which a closer look would seldom change the answer.
@@ -121,16 +122,21 @@ def query_of(tokens: Tokens, tints: Array) -> Query:
     embed = embedding.full_embedding if tokens.stage == BOTH_ENCODERS else embedding.quick_embedding
     weights = load_weights(METRIC)
     own = patches.descriptors(tokens.patches, tokens.pixels, weights)
-    return Query(tokens.stage, embed(tokens, weights), Surface(tints, own))
+    return Query(tokens.stage, embed(tokens, weights), Texture(tints, own))
 
 
 def features_of(tokens: Tokens, context: Array, tints: Array) -> Features:
     weights = load_weights(METRIC)
-    parts = embedding.quick_embedding(tokens, weights), embedding.full_embedding(tokens, weights)
-    own = patches.sampled(patches.descriptors(tokens.patches, tokens.pixels, weights))
-    return np.concatenate([*parts, embedding.context_embedding(context, weights), tints, own.ravel()], dtype=np.float16)
+    quick, full = embedding.quick_embedding(tokens, weights), embedding.full_embedding(tokens, weights)
+    vectors = quick, full, embedding.context_embedding(context, weights), tints
+    own = patches.packed(patches.descriptors(tokens.patches, tokens.pixels, weights))
+    return np.concatenate(
+        [*(np.rint(127 * each / np.abs(each).max()).astype(np.int8) for each in vectors), own.ravel()]
+    )
 
 
-def _unpacked(features: Features) -> tuple[Array, Array, Array, Surface]:
-    quick, full, context, tints, own = np.split(features, PARTS)
-    return quick, full, context, Surface(tints.copy(), patches.packed(own))  # a view would keep all the features
+def _unpacked(features: Features) -> tuple[Array, Array, Array, Texture]:
+    """The vectors get their unit length back."""
+    *vectors, own = np.split(features, PARTS)
+    quick, full, context, tints = (embedding.unit(each.astype(np.float32)) for each in vectors)
+    return quick, full, context, Texture(tints, own.reshape(patches.KEPT, -1))

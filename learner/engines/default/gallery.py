@@ -20,7 +20,7 @@ BEYOND = 0.1, 0.65  # a word for one object ends this share of the way from a co
 COLOUR = 0.3  # the similarity that a complete change of colour costs, where a counter-example is in question
 
 
-class Surface(NamedTuple):
+class Texture(NamedTuple):
     """What is kept of a thing beside its embedding."""
 
     colours: Array
@@ -53,36 +53,36 @@ class Gallery:
     def __init__(self, width: int) -> None:
         self._index = VectorIndex(width)
         self._counterexamples = VectorIndex(width)
-        self._surfaces: dict[int, Surface] = {}
+        self._textures: dict[int, Texture] = {}
         self._centring: tuple[Array, Array, float] | None = None
 
     def __len__(self) -> int:
         return len(self._index)
 
-    def add(self, lesson: int, word: int, embedding: Array, surface: Surface) -> None:
+    def add(self, lesson: int, word: int, embedding: Array, texture: Texture) -> None:
         self._index.add(lesson, word, embedding)
-        self._surfaces[lesson], self._centring = surface, None
+        self._textures[lesson], self._centring = texture, None
 
     def drop(self, lesson: int) -> None:
         self._index.drop(lesson)
-        del self._surfaces[lesson]
+        del self._textures[lesson]
         self._centring = None
 
-    def add_counterexample(self, lesson: int, word: int, embedding: Array, surface: Surface) -> None:
+    def add_counterexample(self, lesson: int, word: int, embedding: Array, texture: Texture) -> None:
         self._counterexamples.add(lesson, word, embedding)
-        self._surfaces[lesson] = surface
+        self._textures[lesson] = texture
 
     def drop_counterexample(self, lesson: int) -> None:
         self._counterexamples.drop(lesson)
-        del self._surfaces[lesson]
+        del self._textures[lesson]
 
-    def compare(self, embedding: Array, surface: Surface) -> Comparison:
+    def compare(self, embedding: Array, texture: Texture) -> Comparison:
         centre, lengths, shared = self._centred()
         query = (embedding - centre) / np.linalg.norm(embedding - centre)
         similarities = (self._index.products(query) - centre @ query) / lengths
         words, rough = self._index.index[0], self._index.best(similarities)
         short = np.argsort(-rough, kind="stable")[:SHORTLIST]
-        each = (self._with_word(int(word), query, similarities, surface) for word in words[short])
+        each = (self._with_word(int(word), query, similarities, texture) for word in words[short])
         similarity, objects, variety, clearance, matched, overlap, prototypes, lesson, shapes, tints = map(
             np.array, zip(*each, strict=True)
         )
@@ -97,12 +97,12 @@ class Gallery:
         likeness = similarity, nearest, objects, variety, patches, coloured, lessons, overlap, gap, lookalike
         return Comparison(words, rough, shared, short, *likeness, twin, lesson, clearance)
 
-    def _with_word(self, word: int, query: Array, similarities: Array, surface: Surface) -> tuple[object, ...]:
-        (centre, lengths, _), colours = self._centred(), surface.colours.astype(np.float32)
+    def _with_word(self, word: int, query: Array, similarities: Array, texture: Texture) -> tuple[object, ...]:
+        (centre, lengths, _), colours = self._centred(), texture.colours.astype(np.float32)
         lessons = self._index.lessons[word][::-1]
         rows = np.array(self._index.rows(lessons))
         order = np.argsort(-similarities[rows], kind="stable")[:NEAREST]
-        rows, tints = rows[order], np.array([self._surfaces[lessons[i]].colours for i in order], np.float32)
+        rows, tints = rows[order], np.array([self._textures[lessons[i]].colours for i in order], np.float32)
         shapes, near, count = (self._index.vectors(rows) - centre) / lengths[rows, None], similarities[rows], len(rows)
         prototype = np.exp(np.interp(count, *FOCUS) * (near - near[0])).astype(np.float32) @ shapes
         prototype /= np.linalg.norm(prototype)
@@ -112,14 +112,14 @@ class Gallery:
         if refused := self._counterexamples.lessons.get(word):
             others = self._counterexamples.vectors(self._counterexamples.rows(refused)) - centre
             others /= np.linalg.norm(others, axis=1, keepdims=True)
-            other_tints = np.array([self._surfaces[lesson].colours for lesson in refused], np.float32)
+            other_tints = np.array([self._textures[lesson].colours for lesson in refused], np.float32)
             bar = _with_colour(others @ shapes.T, other_tints @ tints.T)
             # Any word loses what is nearer a counter-example. A word for one object also loses all that is as far off.
             bar = sameness * min(bar + BEYOND[0] * (1 - bar), BEYOND[1])
             bar = max(bar, _with_colour(others @ query, other_tints @ colours))
             clearance = _with_colour(near, tints @ colours) - bar
         facts = prototype @ query, count / (1 + (count - 1) * sameness), max(0, ONE_OBJECT[0] - kinship), clearance
-        matched = agreement(surface.patches, [self._surfaces[lessons[i]].patches for i in order[:MATCHED]])
+        matched = agreement(texture.patches, [self._textures[lessons[i]].patches for i in order[:MATCHED]])
         return (
             *facts,
             (*matched, min(count, MATCHED)),

@@ -8,11 +8,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...vision.colours import tints
 from ...vision.shapes import Array
-from .colours import tints
 
 TOKEN = 48  # numbers that are kept of a token; four times as many find no more things
-WIDTH = TOKEN + 6
 KEPT = 32  # patches of a lesson
 TURN = np.array([5, 5, 1], np.float32)  # radians for each unit of red, of yellow and of log brightness
 WEIGHT = np.array([0.3, 0.3, 0.1] * 2, np.float32)  # of each of those, beside the token's 1
@@ -31,13 +30,17 @@ def sampled(patches: Array) -> Array:
 
 
 def packed(patches: Array) -> Array:
-    """A byte for each number."""
-    return np.rint(127 * patches.astype(np.float32)).astype(np.int8).reshape(KEPT, WIDTH)
+    """Those that a lesson keeps, with a byte for each number."""
+    return np.rint(127 * sampled(patches)).astype(np.int8)
+
+
+def unpacked(patches: Array) -> Array:
+    return patches * np.float32(1 / 127)
 
 
 def agreement(patches: Array, lessons: Sequence[Array]) -> tuple[float, float]:
     """The mean similarity of the best matches, at most 1: by token alone, and by token and colour."""
-    known = np.concatenate(lessons).T * np.float32(1 / 127)
+    known = unpacked(np.concatenate(lessons)).T
     by_token = patches[:, :TOKEN] @ known[:TOKEN]
     both = by_token + patches[:, TOKEN:] @ known[TOKEN:]
     return float(by_token.max(axis=1).mean()), float(both.max(axis=1).mean() - WEIGHT.sum() / 2)

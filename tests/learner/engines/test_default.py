@@ -86,7 +86,7 @@ def test_a_thing_between_two_close_words_gets_no_answer_and_both_are_named(robot
     robot.teach(1, "cup", colour="red")
     robot.teach(2, "cup", colour="blue")
     robot.teach(3, "star")
-    red, blue = (robot.engine.describe(robot.see("cup", colour=colour)) for colour in ("red", "blue"))
+    red, blue = (robot.engine.describe(robot.see("cup", colour=colour)).astype(float) for colour in ("red", "blue"))
     torn = min(
         (robot.engine.rank(red + share * (blue - red)) for share in np.linspace(0, 1, 41)), key=lambda r: r.confidence
     )

@@ -12,7 +12,6 @@ from numpy.random import Generator
 from ....hal.mock.drawings import DRAWINGS, VARIANTS, draw
 from ....hal.mock.sprites import cut_out, lay, overlap, scaled, trimmed, turned
 from ....learner.encoders.models import Models
-from ....learner.engines.default.colours import colours
 from ....learner.engines.default.crops import Crop
 from ....learner.engines.default.embedding import Tokens, in_context, stages
 from ....learner.percepts import Picture, Sighting
@@ -51,7 +50,7 @@ class Seen(NamedTuple):
     @classmethod
     def of(cls, shown: TuningPicture, models: Models, probe: Mapping[str, Array]) -> Seen:
         crop = Crop.of(shown.sighting)
-        return cls(*shown[:3], list(stages(models, crop, probe)), in_context(models, shown.sighting), colours(crop))
+        return cls(*shown[:3], list(stages(models, crop, probe)), in_context(models, shown.sighting), crop.colours)
 
 
 def tuning(data: Path, name: str) -> list[tuple[str, Path]]:
