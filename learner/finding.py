@@ -13,7 +13,7 @@ from .engines.base import Engine
 from .memory import Ranking
 from .percepts import Sighting
 from .vision.segmentation import ObjectCandidate, Segmentation
-from .vision.shapes import box_overlaps, corners, shared_area
+from .vision.shapes import box_overlaps, corners, rim_of, shared_area
 from .weights import thresholds
 
 MATCH = 0.4  # the least chance. Just under a half, as it has been lowered for any doubt that the thing is whole
@@ -24,6 +24,8 @@ SAME_THING = 0.55  # the share of the smaller of two sightings that the other co
 WHOLE = 0.3  # the objectness at which a candidate about a match is tried as its whole
 LARGER, WITHIN = 1.15, 0.7  # a whole is so many times its part, and covers this share of it
 PART, PART_ALIKE = 0.6, 0.5  # the most size and the least promise of a match's missing part, as shares of its own
+DETAIL = 0.25  # of a whole: a smaller part is a detail, which says little about the rest
+CUT_OFF = 0.8  # the objectness that a thing loses if the frame's edge cuts it for about its own breadth
 
 Rank = Callable[[Sighting], Ranking]  # the engine's `recognise`, or a cache of it
 
@@ -50,13 +52,16 @@ def find(engine: Engine, scene: Segmentation, word: int, rank: Rank) -> list[Ran
         found = name((each for each in _shortlist(promise, max(0, best - WIDER * margin)) if each.stands_out), 3)
     if not found:
         return []
-    found = name((each for each in promise if _may_hold(each, found[0].sighting)), 1)
+    first, least = found[0].sighting, DETAIL * (found[0].chance > SETTLED)
+    if not (found := name((each for each in promise if _may_hold(each, first, least)), 1)):
+        return []
     return name(scene.joined(corners(found[0].sighting.box), _parts(promise, best, found[0].sighting)))
 
 
 def matches(named: list[RankedSighting], word: int) -> list[RankedSighting]:
     """A part often looks more like the lessons than the whole does, so a whole that is nearly as likely wins."""
     slack, found = thresholds("finding")["whole"], []
+    named = [each for each in named if not _is_several(each, named) and not _is_of_another(each, named, word)]
     for each in named:
         if is_match(each, word):
             likely = (other for other in named if logit(other.chance) > logit(each.chance) - slack)
@@ -117,16 +122,17 @@ def _named(candidate: ObjectCandidate, word: int | None, rank: Rank) -> RankedSi
     ranking = rank(sighting)
     chance = ranking.confidence if word is None else ranking.chance(word)
     if ranking.evidence is not None:
-        chance = with_objectness(chance, candidate.objectness)
+        cut_off = np.count_nonzero(rim_of(sighting.mask)) / np.sqrt(np.count_nonzero(sighting.mask))
+        chance = with_objectness(chance, candidate.objectness - CUT_OFF * cut_off)
     return RankedSighting(sighting, ranking, chance)
 
 
-def _may_hold(whole: ObjectCandidate, part: Sighting) -> bool:
-    """Judged by their boxes, so that it need not be outlined."""
+def _may_hold(whole: ObjectCandidate, part: Sighting, least: float) -> bool:
+    """Judged by their boxes, so that it need not be outlined. The part fills at least this share of it."""
     own = corners(part.box)
     both = np.r_[np.minimum(whole.box, own)[:2], np.maximum(whole.box, own)[2:]]
     with_whole, with_part = box_overlaps(both[None], np.array([whole.box, own]))[0]
-    return bool(whole.objectness > WHOLE and with_whole > 0.85 and 0.25 < with_part < 0.7)
+    return bool(whole.objectness > WHOLE and with_whole > 0.85 and least < with_part < 0.7)
 
 
 def _parts(promise: Mapping[ObjectCandidate, float], best: float, match: Sighting) -> list[ObjectCandidate]:
@@ -141,8 +147,21 @@ def _parts(promise: Mapping[ObjectCandidate, float], best: float, match: Sightin
     return [each for each, alike in promise.items() if PART_ALIKE * best < alike < np.inf and is_part(each)]
 
 
-def _holds(whole: Sighting, part: Sighting) -> bool:
-    return bool(whole.mask.sum() > LARGER * part.mask.sum() and shared_area(whole, part) > WITHIN)
+def _is_of_another(part: RankedSighting, named: list[RankedSighting], word: int) -> bool:
+    """Whether it is only a part of a thing that more surely goes by another name, as a chip on a board is."""
+    others = (each for each in named if each.ranking.answer not in (None, word) and each.chance < MATCH)
+    surer = (each for each in others if part.chance < min(each.ranking.confidence, SETTLED))
+    return any(_holds(each.sighting, part.sighting, 1 / DETAIL) for each in surer)
+
+
+def _is_several(whole: RankedSighting, named: list[RankedSighting]) -> bool:
+    """Whether it is two things of one kind, side by side, which are each about as sure as it is."""
+    sure = [each for each in named if each.chance > max(whole.chance - 0.01, SETTLED)]
+    return len(_apart([each for each in sure if _holds(whole.sighting, each.sighting)])) > 1
+
+
+def _holds(whole: Sighting, part: Sighting, larger: float = LARGER) -> bool:
+    return bool(whole.mask.sum() > larger * part.mask.sum() and shared_area(whole, part) > WITHIN)
 
 
 def _apart(named: list[RankedSighting]) -> list[RankedSighting]:

@@ -19,6 +19,7 @@ from ...learner.media import read_picture
 from ...learner.memory import Setup
 from ...learner.vision.rooms import RoomSegmenter
 from ...learner.vision.segmentation import Segmentation
+from ...learner.vision.shapes import corners, is_among
 from ...learner.weights import thresholds
 from ..bench.frames import TUNING, WAYS, Outcome, Room, claimed, found
 from ..bench.labelled import labelled_scenes
@@ -28,16 +29,16 @@ from .thresholds import write_thresholds
 MOST_CLAIMED = 0.035  # of the absent things, in the frames and in the other rooms
 SEEDS, OTHER_ROOMS = 2, 12
 STANDS_OUT = 0.35, 0.25, 0.45
-SAME_OBJECT = 0.5, 0.525, 0.55, 0.575, 0.6, 0.625, 0.65  # the lowest that claims few enough is taken
+SAME_OBJECT = np.arange(-0.6, -0.2, 0.05).round(2).tolist()  # the lowest that claims few enough is taken
 CHOICES = {  # the first of each is kept, unless another finds plainly more
     "promise margin": (0.1, 0.2),
     "objectness": (2.0, 1.0),
     "whole": (1.5, 3.0),
-    "which": (40, 20),
-    "lead": (0.5, 1.5),
-    "colour": (0.4, 0.0),
-    "few lessons": (0.0, 0.05),
+    "which": (20, 40),
+    "patches": (1.0, 0.8),
+    "colour": (1.5, 2.0),
 }
+UNNOTICED = 0.05  # the share of taught things that `look` would pass over, if none stood out
 PLAINLY = 0.5  # points
 
 Search = Callable[[], list[Outcome]]
@@ -45,7 +46,8 @@ Search = Callable[[], list[Outcome]]
 
 def main(data: Path) -> None:
     _tune_listing(data)
-    searches, elsewhere = zip(*_searches(data), strict=True)
+    rooms = [Room(data, name, Setup()) for name in TUNING]
+    searches, elsewhere = zip(*_searches(data, rooms), strict=True)
 
     def tried(values: dict[str, float]) -> float:
         """The share that is found; 0 if too much is claimed. The sets seldom box a thing that the frame cuts off."""
@@ -56,7 +58,8 @@ def main(data: Path) -> None:
         print(values, f"finds {share:.1f}%, and claims {claims[0]:.1f}% and {claims[1]:.1f}%", flush=True)
         return share * (max(claims) <= 100 * MOST_CLAIMED)
 
-    tuned = {"stands out": thresholds("finding")["stands out"]} | {name: each[0] for name, each in CHOICES.items()}
+    tuned = {"stands out": thresholds("finding")["stands out"], "worth a look": _worth_a_look(rooms)}
+    tuned |= {name: each[0] for name, each in CHOICES.items()}
     for tuned["same object"] in SAME_OBJECT:
         if best := tried(tuned):
             break
@@ -76,9 +79,22 @@ def _tune_listing(data: Path) -> None:
     write_thresholds("finding", {**thresholds("finding"), "stands out": max(merits, key=merits.__getitem__)})
 
 
-def _searches(data: Path) -> Iterator[tuple[Search, Search]]:
+def _worth_a_look(rooms: list[Room]) -> float:
+    """The promise that nearly every taught thing has, which chance resemblance to a thousand others seldom does."""
+    own = []
+    for room, seed in itertools.product(rooms, range(SEEDS)):
+        taught, asked = room.split(seed, 3)
+        engine = room.taught(taught, by_click=False)
+        for frame in asked:
+            promises = finding.promises(engine, room.scene(frame), None)
+            for boxes in room.boxes[frame].values():
+                there = np.array([corners(box) for box in boxes])
+                own += sorted(promise for each, promise in promises.items() if is_among(each.box, there, 0.5))[-1:]
+    return float(np.quantile(own, UNNOTICED))
+
+
+def _searches(data: Path, rooms: list[Room]) -> Iterator[tuple[Search, Search]]:
     """For each set, seed and way of teaching: the search of its frames, and of the other rooms."""
-    rooms = [Room(data, name, Setup()) for name in TUNING]
     photos = sorted((data / "photos/coco").glob("*.jpg"))[-OTHER_ROOMS:]
     scenes = [rooms[0].segmenter.scene(read_picture(path.read_bytes())[0]) for path in photos]
     for room, seed, (lessons, by_click) in itertools.product(rooms, range(SEEDS), WAYS.values()):

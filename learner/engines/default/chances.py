@@ -28,10 +28,9 @@ TERMS = (
 VERY_OBJECT = 0.65  # a lesson more similar than this probably shows the very object
 SAME_COLOURS = 0.85  # a higher overlap speaks for a word. A lower one does not speak against it: a blue cup is a cup
 NEWER_NAME = 0.9  # the share of the chance that goes to the name that a thing was given last
-UNRELATED = 0.5  # the agreement of surfaces that a rival word is taken to have at least
-SURFACE_SLOPE = 14  # log odds for each unit of that agreement
+OBJECT_SLOPE = 14  # log odds that it is a word's very object, for each unit of likeness
 OTHER_SHAPE = 0.15  # if a rival's tokens agree by this much more, the right colour is no help: a blue cup is no bowl
-SURFACE_ALONE = 0.75  # the most chance that it gives, which is too little to move an arm
+OBJECT_ALONE = 0.75  # the most chance that such a match gives, which is too little to move an arm
 STEEPNESS = 60  # log odds for each unit of similarity, at the boundary that a counter-example sets
 
 
@@ -77,25 +76,25 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
     # What is too unsure for an answer is found only if it is likelier than not, and its patches point the same way.
     backed = (own > 0.5 * shares) & (compared.patches == compared.patches.max())
     by_kind = np.where(backed | (own > fitted["answer"] * shares), own, own / 2)
-    fits[short] = np.maximum(by_kind, _by_surface(compared, twin, which + np.log(shares)) * allowed) / shares
+    as_object = _as_object(compared, twin, shares * allowed) * allowed
+    by_kind *= 1 - _best_rival(as_object, twin, 0)
+    fits[short] = np.maximum(by_kind, OBJECT_ALONE * as_object) / shares
     similarity[short] = np.where(allowed > 0.5, compared.similarity, 0)
     slope, intercept = fitted["witness"]
     return Ranking.of(compared.words, chances, own.max() > fitted["answer"], slope * similarity + intercept, fits)
 
 
-def _by_surface(compared: Comparison, twin: Array, which: Array) -> Array:
-    """The chance that it is the very object, perhaps half hidden or from a new side, judged by patches and colours.
+def _as_object(compared: Comparison, twin: Array, prior: Array) -> Array:
+    """The chance that it is a word's very object, perhaps half hidden or from a new side. Its colours then matter.
 
     Only a search by name uses it: whoever asks for a thing has some reason to think that it is there.
     """
-    tuned = thresholds("finding")
-    agreement = compared.coloured_patches + tuned["colour"] * (compared.colour - 1)
-    agreement = np.where(twin, agreement[twin].max(initial=-1), agreement)
-    lead = agreement - _best_rival(agreement, twin, UNRELATED)
-    merit = agreement + tuned["lead"] * lead + tuned["few lessons"] / compared.lessons - tuned["same object"]
-    shares = softmax(which + tuned["which"] * agreement) * (1 - 1e-7)
-    in_shape = expit(2 * SURFACE_SLOPE * (compared.patches - compared.patches.max() + OTHER_SHAPE))
-    return shares * in_shape * SURFACE_ALONE * expit(SURFACE_SLOPE * merit)
+    tuned, c = thresholds("finding"), compared
+    merit = c.nearest + tuned["patches"] * (c.coloured_patches - 1) + tuned["colour"] * (c.colour - 1)
+    merit = np.where(twin, merit[twin].max(initial=-9), merit)
+    shares = softmax(tuned["which"] * merit + np.log(prior + 1e-9)) * (1 - 1e-7)
+    in_shape = expit(2 * OBJECT_SLOPE * (c.patches - c.patches.max() + OTHER_SHAPE))
+    return shares * in_shape * expit(OBJECT_SLOPE * (merit - tuned["same object"]))
 
 
 def _best_rival(scores: Array, twin: Array, least: float) -> Array:
