@@ -30,14 +30,36 @@ def test_a_thing_is_not_found_as_the_unlikely_or_otherwise_named_thing_that_it_l
     assert found(named(LABEL, 0.5), named(BOTTLE, 0.3, word=2)) == [(LABEL, 0.5)]
 
 
-def test_a_less_promising_thing_is_named_too_unless_the_first_is_sure():
-    def search(first_chance):
-        things = {0.6: named(OTHER, first_chance), 0.4: named(BOTTLE, 0.99)}
-        engine = SimpleNamespace(resemblance=lambda embeddings, word: np.array(embeddings))
-        scene = Segmentation(
-            None, None, [ObjectCandidate.of(each.sighting, promise) for promise, each in things.items()]
-        )
-        rankings = {each.sighting: each.ranking for each in things.values()}
-        return [each.sighting.box for each in find(engine, scene, 1, rankings.get)]
+def test_twins_side_by_side_are_two_matches_and_not_one():
+    twin, pair = (50, 10, 30, 100), (20, 10, 60, 100)
+    assert found(named(BOTTLE, 0.995), named(twin, 0.99), named(pair, 0.99)) == [(BOTTLE, 0.995), (twin, 0.99)]
 
-    assert [search(chance) for chance in (0.1, 0.9, 0.98)] == [[BOTTLE], [BOTTLE, OTHER], [OTHER]]
+
+def test_a_detail_of_a_thing_with_another_name_is_no_match_unless_it_is_sure():
+    chip, board = (30, 30, 20, 20), named((20, 20, 100, 60), 0.99, word=2)._replace(chance=0.01)
+    assert found(named(chip, 0.8), board) == []
+    assert found(named(chip, 0.98), board) == [(chip, 0.98)]
+
+
+def searched(promises, joined=None):
+    engine = SimpleNamespace(resemblance=lambda embeddings, word: np.array(embeddings))
+    candidates = [ObjectCandidate.of(each.sighting, promise) for promise, each in promises.items()]
+    rankings = {each.sighting: each.ranking for each in (*promises.values(), *filter(None, [joined]))}
+    scene = Segmentation(np.zeros((200, 200, 3)), None, candidates, lambda box: joined.sighting)
+    return [each.sighting.box for each in find(engine, scene, 1, rankings.get)]
+
+
+def test_a_less_promising_thing_is_named_too_unless_the_first_is_sure():
+    results = [searched({0.6: named(OTHER, chance), 0.4: named(BOTTLE, 0.99)}) for chance in (0.1, 0.9, 0.98)]
+    assert results == [[BOTTLE], [BOTTLE, OTHER], [OTHER]]
+
+
+def test_a_part_that_sticks_out_of_a_match_is_joined_to_it_if_it_resembles_the_word():
+    body, end, sweet = named((50, 50, 60, 40), 0.9), named((105, 55, 30, 30), 0.1), named((50, 50, 85, 40), 0.9)
+    assert searched({0.8: body, 0.6: end}, sweet) == [sweet.sighting.box]
+    assert searched({0.8: body, 0.2: end}, sweet) == [body.sighting.box]
+
+
+def test_a_sliver_at_the_frames_edge_needs_more_evidence():
+    sliver = (0, 10, 15, 100)
+    assert searched({0.8: named(sliver, 0.95), 0.79: named(OTHER, 0.9)}) == [OTHER]

@@ -16,7 +16,7 @@ from showtell.learner.engines.ensemble import EnsembleEngine
 from showtell.learner.fingerprint import probe_sighting
 from showtell.learner.matchers.levenshtein import LevenshteinMatcher
 from showtell.learner.percepts import Sighting
-from support.arms import places, prepared
+from support.arms import calibrated, places, prepared
 from support.daemons import plain_daemon, private_daemon, refused, spoken
 from support.waiting import wait_until
 
@@ -32,6 +32,15 @@ def test_nothing_is_put_down_on_a_hand_at_the_edge_or_where_the_camera_cannot_se
     with refused("occupied", "not bare table"):
         robot.pick("stapler", to=(530, 240))
     assert places(robot)[0] == [220, 240]
+
+
+def test_a_long_thing_is_turned_to_fit_a_gap(mock):
+    robot = calibrated(mock.client)
+    robot.mock("place", thing="pencil", at=(320, 110), angle=0, size=300)
+    for x in (170, 470):
+        robot.mock("place", thing="ball", at=(x, 300), size=50)
+    assert robot.pick(at=(320, 110), to=(320, 300))["done"]
+    assert all(abs(x - 320) in (*range(20), 150) for x, _ in places(robot))
 
 
 def test_an_id_does_not_pass_to_another_thing_of_the_same_shape_in_its_place(mock):

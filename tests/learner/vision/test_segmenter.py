@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from showtell.hal.mock import DRAWINGS, World, sprites
+from showtell.hal.mock.drawings import draw
 from showtell.learner.errors import Refused
 from showtell.learner.percepts import Prompt, Sighting, Table
 from showtell.learner.vision.rooms import RoomSegmenter
@@ -97,6 +98,27 @@ def test_a_click_gives_the_whole_of_a_thing_that_lies_alone(segmenter):
         truth = world.place(name, size=size).mask() > 0
         whole.append(click(segmenter, world.render(), truth) > (0.6 if size < 100 else 0.8))
     assert_right(whole, usual=0.99)
+
+
+def test_a_click_on_a_thing_that_lies_on_a_board_gives_the_thing(segmenter):
+    right = []
+    for name in ("fork", "key", "pencil", "scissor"):
+        frame = World(0).render()
+        cv2.fillConvexPoly(frame, np.array([(130, 90), (500, 110), (540, 380), (90, 350)]), (40, 35, 35))
+        sprite = sprites.turned(sprites.scaled(draw(name, 0), 90), 30)
+        sprites.lay(frame, sprite, (310, 230))
+        truth, (there, part) = np.zeros((480, 640), bool), sprites.overlap(frame, sprite, (310, 230))
+        truth[there] = sprite[part][..., 3] > 127
+        right.append(click(segmenter, frame, truth) > 0.4)
+    assert_right(right, usual=0.99)
+
+
+def test_a_crack_in_a_plain_floor_is_no_part_of_the_thing_that_lies_on_it(segmenter):
+    world = World(0)
+    truth = world.place("ball", (320, 240), size=150).mask() > 0
+    frame = world.render()
+    frame = np.where(truth[..., None], frame, cv2.line(frame.copy(), (300, 40), (340, 440), (90, 90, 90), 3))
+    assert max(sighting.box[3] for sighting in segmenter.objects(frame)) < 190
 
 
 def test_things_that_touch_are_listed_and_clicked_apart(segmenter):
