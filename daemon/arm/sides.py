@@ -6,7 +6,6 @@ are shaded unlike its top, so an edge runs all across it, at that distance from 
 
 import cv2
 import numpy as np
-from scipy.signal import find_peaks
 
 from ...learner.percepts import Mask, Picture
 from ...learner.vision.shapes import Array, grown, shrunk, solidity
@@ -67,5 +66,6 @@ def _sides(inside: Mask, picture: Picture, most: np.floating) -> int:
     brightness = np.take_along_axis(np.log(picture.sum(axis=2, dtype=np.float32) + 30), places, axis=1)
     steps = np.abs(cv2.blur(brightness[:, 2:] - brightness[:, :-2], (1, 5))) * (depths < lengths[:, None] - 2)
     least = max(EDGE, PLAINLY * np.median(np.abs(np.diff(brightness[:, 3:]))))
-    peaks, facts = find_peaks(np.quantile(steps, 1 - ACROSS, axis=0), prominence=least)
-    return int(peaks[facts["prominences"].argmax()]) if len(peaks) else 0
+    edges = np.quantile(steps, 1 - ACROSS, axis=0)
+    prominences = edges - np.maximum(np.minimum.accumulate(edges), np.minimum.accumulate(edges[::-1])[::-1])
+    return int(prominences.argmax()) if prominences.max() > least else 0

@@ -46,6 +46,7 @@ def open_graph(graph: bytes | Path, threads: int) -> onnxruntime.InferenceSessio
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
+    options.enable_cpu_mem_arena = False  # each graph's would keep the most that it has ever needed: 70 MB in all
     # Two encoders take turns, and one's spinning threads would starve the other's.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
