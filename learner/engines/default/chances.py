@@ -13,6 +13,8 @@ from .gallery import Comparison
 
 TERMS = (
     "similarity",
+    "some likeness",
+    "among many",
     "very object",
     "patches",
     "same colours",
@@ -25,6 +27,8 @@ TERMS = (
     "words",
     "1",
 )
+SOME_LIKENESS = 0.3  # up to this, similarity parts a kind from unrelated ones, and counts for more than beyond it
+MANY = 10, 100  # words; the more there are, the fewer of the rivals are look-alikes, and the surer a lead is
 VERY_OBJECT = 0.65  # a lesson more similar than this probably shows the very object
 SAME_COLOURS = 0.85  # a higher overlap speaks for a word. A lower one does not speak against it: a blue cup is a cup
 NEWER_NAME = 0.9  # the share of the chance that goes to the name that a thing was given last
@@ -40,6 +44,8 @@ def terms(compared: Comparison) -> Array:
     return np.column_stack(
         [
             c.similarity,
+            c.similarity.clip(max=SOME_LIKENESS),
+            c.similarity * np.log(np.clip(len(c.words), *MANY) / MANY[0]),
             (c.nearest - VERY_OBJECT).clip(0),
             c.patches,
             (c.colour - SAME_COLOURS).clip(0),
