@@ -34,6 +34,7 @@ class RankedSighting(NamedTuple):
     sighting: Sighting
     ranking: Ranking
     chance: float  # that it is a whole thing which goes by the word that was asked for, or else by its best word
+    objectness: float = 1
 
 
 def find(engine: Engine, scene: Segmentation, word: int, rank: Rank) -> list[RankedSighting]:
@@ -59,16 +60,12 @@ def find(engine: Engine, scene: Segmentation, word: int, rank: Rank) -> list[Ran
 
 
 def matches(named: list[RankedSighting], word: int) -> list[RankedSighting]:
-    """A part often looks more like the lessons than the whole does, so a whole that is nearly as likely wins."""
-    slack, found = thresholds("finding")["whole"], []
+    """One thing may have several outlines. The surest says that it is there, and the most fitting says where."""
     named = [each for each in named if not _is_several(each, named) and not _is_of_another(each, named, word)]
-    for each in named:
-        if is_match(each, word):
-            likely = (other for other in named if logit(other.chance) > logit(each.chance) - slack)
-            wholes = [
-                other for other in likely if other.ranking.first == word and _holds(other.sighting, each.sighting)
-            ]
-            found.append(max([each, *wholes], key=lambda whole: whole.sighting.mask.sum())._replace(chance=each.chance))
+    likely, found = [each for each in named if each.ranking.first == word and each.chance > MATCH / 2], []
+    for surest in _apart([each for each in named if is_match(each, word)]):
+        own = [surest, *(each for each in likely if shared_area(each.sighting, surest.sighting) > WITHIN)]
+        found.append(max(own, key=lambda each: _fit(each, word))._replace(chance=surest.chance))
     return _apart(found)
 
 
@@ -124,7 +121,14 @@ def _named(candidate: ObjectCandidate, word: int | None, rank: Rank) -> RankedSi
     if ranking.evidence is not None:
         cut_off = np.count_nonzero(rim_of(sighting.mask)) / np.sqrt(np.count_nonzero(sighting.mask))
         chance = with_objectness(chance, candidate.objectness - CUT_OFF * cut_off)
-    return RankedSighting(sighting, ranking, chance)
+    return RankedSighting(sighting, ranking, chance, candidate.objectness)
+
+
+def _fit(named: RankedSighting, word: int) -> float:
+    """A label may be as like the lessons as its bottle is, so a larger and more whole outline is favoured."""
+    tuned, ranking = thresholds("finding"), named.ranking
+    likeness = named.chance if ranking.likeness is None else ranking.likeness[ranking.words == word].sum()
+    return float(likeness + tuned["whole"] * named.objectness + tuned["larger"] * np.log(named.sighting.mask.sum()))
 
 
 def _may_hold(whole: ObjectCandidate, part: Sighting, least: float) -> bool:

@@ -32,6 +32,7 @@ class Ranking:
     known: bool = False  # False is "I don't know"
     evidence: NDArray[np.float64] | None = None  # log odds for each word against an unrelated one, where known
     fits: NDArray[np.float64] | None = None  # for finding by name: two names for one thing do not share their chance
+    likeness: NDArray[np.float64] | None = None  # to each word's lessons: for choosing among outlines of one thing
 
     @classmethod
     def of(
@@ -41,11 +42,12 @@ class Ranking:
         known: bool,
         evidence: ArrayLike | None = None,
         fits: ArrayLike | None = None,
+        likeness: ArrayLike | None = None,
     ) -> Ranking:
         """Sort by score. Of equal scores, the word given first stays first."""
         chances = np.asarray(scores, np.float64)
         order = np.argsort(-chances, kind="stable")
-        extras = (None if extra is None else np.asarray(extra, np.float64)[order] for extra in (evidence, fits))
+        extras = (None if each is None else np.asarray(each, np.float64)[order] for each in (evidence, fits, likeness))
         return cls(np.asarray(words, np.int64)[order], chances[order], known and len(order) > 0, *extras)
 
     @property

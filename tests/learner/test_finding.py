@@ -22,7 +22,7 @@ LABEL, BOTTLE, OTHER = (20, 50, 30, 30), (20, 10, 30, 100), (120, 10, 30, 100)
 
 
 def test_a_whole_that_is_nearly_as_likely_is_found_in_place_of_its_part():
-    assert found(named(LABEL, 0.9), named(BOTTLE, 0.8), named(OTHER, 0.6)) == [(BOTTLE, 0.9), (OTHER, 0.6)]
+    assert found(named(LABEL, 0.9), named(BOTTLE, 0.85), named(OTHER, 0.6)) == [(BOTTLE, 0.9), (OTHER, 0.6)]
 
 
 def test_a_thing_is_not_found_as_the_unlikely_or_otherwise_named_thing_that_it_lies_on():

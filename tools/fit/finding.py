@@ -33,7 +33,8 @@ SAME_OBJECT = np.arange(-0.6, -0.2, 0.05).round(2).tolist()  # the lowest that c
 CHOICES = {  # the first of each is kept, unless another finds plainly more
     "promise margin": (0.1, 0.2),
     "objectness": (2.0, 1.0),
-    "whole": (1.5, 3.0),
+    "whole": (0.2, 0.4),
+    "larger": (0.05, 0.1),
     "which": (20, 40),
     "patches": (1.0, 0.8),
     "colour": (1.5, 2.0),

@@ -87,7 +87,9 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
     fits[short] = np.maximum(by_kind, OBJECT_ALONE * as_object) / shares
     similarity[short] = np.where(allowed > 0.5, compared.similarity, 0)
     slope, intercept = fitted["witness"]
-    return Ranking.of(compared.words, chances, own.max() > fitted["answer"], slope * similarity + intercept, fits)
+    likeness, known = np.zeros(len(chances)), own.max() > fitted["answer"]
+    likeness[short] = compared.coloured_patches + compared.colour
+    return Ranking.of(compared.words, chances, known, slope * similarity + intercept, fits, likeness)
 
 
 def _as_object(compared: Comparison, twin: Array, prior: Array) -> Array:
