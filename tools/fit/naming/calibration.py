@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-from ....learner.engines.default.chances import TERMS, ranking, terms
+from ....learner.engines.default.chances import MANY, TERMS, ranking, terms
 from ....learner.engines.default.embedding import BOTH_ENCODERS
 from ....learner.engines.default.gallery import SHORTLIST, Comparison
 from ....learner.vision.shapes import Array
@@ -15,7 +15,7 @@ from ...evaluate.splits import grouped
 from .episodes import Question
 
 MOST_WRONG = 0.07  # of the questions about taught things, in each use
-LEAST_REFUSED = 0.9  # of the things that were not taught, where names are for kinds
+LEAST_REFUSED = 0.9  # of the things that were not taught, where names are for kinds: among few words, and among many
 MOST_SPOILED = 0.003  # of the questions in each use, by stopping early at one stage, in either way
 # Which terms count for which word it is, and for whether it is any; and the sign that each weight must have.
 LIKENESS = dict.fromkeys(("similarity", "very object", "patches", "same colours"), 1)
@@ -48,7 +48,9 @@ def calibrate(questions: Sequence[Question]) -> dict[str, Any]:
     right = np.array([each.first == q.truth for each, q in zip(last, questions, strict=True)])
     taught, uses = np.array([q.truth is not None for q in questions]), np.array([q.use for q in questions])
     bars = [np.quantile((confidence * ~right)[taught & (uses == use)], 1 - MOST_WRONG) for use in set(uses)]
-    fitted["answer"] = max(0.5, *bars, np.quantile(confidence[~taught & (uses == "kinds")], LEAST_REFUSED))
+    many = np.array([len(q.compared[-1][1].words) > 2 * MANY[0] for q in questions])
+    bars += [np.quantile(confidence[~taught & (uses == "kinds") & some], LEAST_REFUSED) for some in (many, ~many)]
+    fitted["answer"] = max(0.5, *bars)
     outcomes = dict(zip(map(id, questions), zip(last, right, strict=True), strict=True))
     for stage, model in enumerate(models):
         sure, unknown = [0.9], [0.25]
