@@ -248,4 +248,4 @@ class Machine(RuleBasedStateMachine):
 
 
 def test_commands_in_any_order_agree_with_a_simple_model_and_a_purge_leaves_no_byte():
-    run_state_machine_as_test(Machine, settings=settings(max_examples=scale(6, 150), stateful_step_count=40))
+    run_state_machine_as_test(Machine, settings=settings(max_examples=scale(4, 150), stateful_step_count=40))

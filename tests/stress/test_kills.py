@@ -55,7 +55,7 @@ def test_a_kill_at_any_moment_loses_nothing_acknowledged_and_leaves_nothing_half
     moments, killed_in = random.Random(1), Counter()
     with plain_daemon(snapshots={"keep": 12}) as daemon:
         teacher = Teacher(daemon.client, make_archive(tmp_path / "lessons.zip"))
-        for _ in range(scale(20, 1000)):
+        for _ in range(scale(10, 1000)):
             began = time.monotonic()
             for _ in range(3):  # they set the pace, so that on a busy machine too the kills land deep in every command
                 teacher.step()

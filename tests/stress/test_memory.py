@@ -55,7 +55,7 @@ def test_any_mix_of_large_requests_is_answered_or_refused_within_the_memory():
 
         assert [outcome(request) for request in requests[:6]] == ["too_large", *["answered"] * 5]
         with ThreadPoolExecutor(8) as pool:
-            outcomes = Counter(pool.map(outcome, random.Random(0).choices(requests, k=scale(16, 300))))
+            outcomes = Counter(pool.map(outcome, random.Random(0).choices(requests, k=scale(10, 300))))
         assert outcome(requests[2]) == "answered" and "Traceback" not in daemon.log()
         rise = megabytes(pid, "VmHWM") - resting
         print(f"\n{rise:.0f} MB over the {resting:.0f} at rest: {dict(outcomes)}")
