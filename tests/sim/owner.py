@@ -115,6 +115,7 @@ class Owner:
     def recover(self):
         """After a halt."""
         self._camera.extras, robot = (), self._robot
+        self._camera.settle()  # or its lag would still show the hand
         if robot.post("/v1/arm/resume")["carrying"]:
             robot.post("/v1/arm/open")
         robot.post("/v1/arm/park")
