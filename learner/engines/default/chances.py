@@ -13,8 +13,6 @@ from .gallery import Comparison
 
 TERMS = (
     "similarity",
-    "some likeness",
-    "among many",
     "very object",
     "patches",
     "same colours",
@@ -27,8 +25,7 @@ TERMS = (
     "words",
     "1",
 )
-SOME_LIKENESS = 0.3  # up to this, similarity parts a kind from unrelated ones, and counts for more than beyond it
-MANY = 10, 100  # words; the more there are, the fewer of the rivals are look-alikes, and the surer a lead is
+MANY = 25, 100  # words, between which the best one's odds are raised more and more
 VERY_OBJECT = 0.65  # a lesson more similar than this probably shows the very object
 SAME_COLOURS = 0.85  # a higher overlap speaks for a word. A lower one does not speak against it: a blue cup is a cup
 NEWER_NAME = 0.9  # the share of the chance that goes to the name that a thing was given last
@@ -44,8 +41,6 @@ def terms(compared: Comparison) -> Array:
     return np.column_stack(
         [
             c.similarity,
-            c.similarity.clip(max=SOME_LIKENESS),
-            c.similarity * np.log(np.clip(len(c.words), *MANY) / MANY[0]),
             (c.nearest - VERY_OBJECT).clip(0),
             c.patches,
             (c.colour - SAME_COLOURS).clip(0),
@@ -89,7 +84,16 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
     slope, intercept = fitted["witness"]
     likeness, known = np.zeros(len(chances)), own.max() > fitted["answer"]
     likeness[short] = compared.coloured_patches + compared.colour
+    # The softmax also serves look-alikes, so it gives a large vocabulary's many unrelated runners-up too much.
+    best = chances.argmax()
+    chances[best] *= (boost := np.exp(fitted["boost"] * crowding(compared)))
+    chances /= 1 + chances[best] * (1 - 1 / boost)
     return Ranking.of(compared.words, chances, known, slope * similarity + intercept, fits, likeness)
+
+
+def crowding(compared: Comparison) -> float:
+    """From 0 to 1: how far the words are many, and unrelated."""
+    return float(np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)) * max(0, 1 - 2 * compared.shared))
 
 
 def _as_object(compared: Comparison, twin: Array, prior: Array) -> Array:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 
-from ....learner.engines.default.chances import MANY, TERMS, ranking, terms
+from ....learner.engines.default.chances import TERMS, crowding, ranking, terms
 from ....learner.engines.default.embedding import BOTH_ENCODERS
 from ....learner.engines.default.gallery import SHORTLIST, Comparison
 from ....learner.vision.shapes import Array
@@ -15,18 +15,11 @@ from ...evaluate.splits import grouped
 from .episodes import Question
 
 MOST_WRONG = 0.07  # of the questions about taught things, in each use
-LEAST_REFUSED = 0.9  # of the things that were not taught, where names are for kinds: among few words, and among many
+LEAST_REFUSED = 0.9  # of the things that were not taught, where names are for kinds
 MOST_SPOILED = 0.003  # of the questions in each use, by stopping early at one stage, in either way
 # Which terms count for which word it is, and for whether it is any; and the sign that each weight must have.
 LIKENESS = dict.fromkeys(("similarity", "very object", "patches", "same colours"), 1)
-WHICH = LIKENESS | {
-    "some likeness": 1,
-    "among many": 1,
-    "few objects": 0,
-    "variety": 0,
-    "colour": -1,
-    "look-alike's colour": -1,
-}
+WHICH = LIKENESS | {"few objects": 0, "variety": 0, "colour": -1, "look-alike's colour": -1}
 WHETHER = LIKENESS | {
     "few objects": 1,
     "variety": 1,
@@ -42,15 +35,15 @@ def calibrate(questions: Sequence[Question]) -> dict[str, Any]:
         _regression([(q.truth, compared) for q in questions if (compared := dict(q.compared).get(stage))])
         for stage in range(BOTH_ENCODERS + 1)
     ]
-    fitted: dict[str, Any] = {"terms": TERMS, "stages": models, "witness": _witness(questions), "answer": 0}
+    fitted: dict[str, Any] = {"terms": TERMS, "stages": models, "witness": _witness(questions), "answer": 0, "boost": 0}
     last = [ranking(q.compared[-1][1], models[-1], fitted) for q in questions]
     confidence = np.array([each.confidence for each in last])
     right = np.array([each.first == q.truth for each, q in zip(last, questions, strict=True)])
     taught, uses = np.array([q.truth is not None for q in questions]), np.array([q.use for q in questions])
     bars = [np.quantile((confidence * ~right)[taught & (uses == use)], 1 - MOST_WRONG) for use in set(uses)]
-    many = np.array([len(q.compared[-1][1].words) > 2 * MANY[0] for q in questions])
-    bars += [np.quantile(confidence[~taught & (uses == "kinds") & some], LEAST_REFUSED) for some in (many, ~many)]
-    fitted["answer"] = max(0.5, *bars)
+    fitted["answer"] = max(0.5, *bars, np.quantile(confidence[~taught & (uses == "kinds")], LEAST_REFUSED))
+    many = np.array([crowding(q.compared[-1][1]) for q in questions])
+    fitted["boost"] = _boost(logit(confidence.clip(1e-6, 1 - 1e-6)), many, right)
     outcomes = dict(zip(map(id, questions), zip(last, right, strict=True), strict=True))
     for stage, model in enumerate(models):
         sure, unknown = [0.9], [0.25]
@@ -68,6 +61,12 @@ def calibrate(questions: Sequence[Question]) -> dict[str, Any]:
             unknown.append(np.quantile(missed, MOST_SPOILED))
         model["sure"], model["unknown"] = max(sure), min(unknown)
     return fitted
+
+
+def _boost(odds: Array, many: Array, right: Array) -> float:
+    """By maximum likelihood. Whether to answer is decided without it."""
+    signs = np.where(right, -1, 1)
+    return float(minimize(lambda boost: np.logaddexp(0, signs * (odds + boost * many)).sum(), [0]).x[0])
 
 
 def _regression(cases: Sequence[tuple[int | None, Comparison]]) -> dict[str, Any]:
