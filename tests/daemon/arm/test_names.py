@@ -48,12 +48,14 @@ def test_of_two_things_in_one_outline_it_takes_the_one_in_the_lessons_colours(sl
         only(robot, RED).teach("ball")
         robot.mock("place", thing="ball", at=(220, 315), size=84, colour=BLUE)
         assert len(robot.look()["objects"]) == 1 and len(robot.find("ball")["matches"]) == found
-        robot.mock("place", thing="stapler", at=(450, 400), angle=0, colour=GREEN)
+        for turn in np.arange(8) * np.pi / 4:  # a ring with room for one ball, and not for two
+            at = round(450 + 125 * np.cos(turn)), round(280 + 125 * np.sin(turn))
+            robot.mock("place", thing="stapler", at=at, angle=90 - np.degrees(turn), size=50, colour=GREEN)
         with refused("occupied"):
-            robot.pick("ball", to=(450, 285))
-        assert robot.pick("ball", to=(450, 150))["done"]
-        blue, _, red = places(robot)
-        assert blue == [220, 315] and np.hypot(*np.subtract(red, (450, 150))) < 25
+            robot.pick("ball", to=(450, 280))
+        assert robot.pick("ball", to=(250, 110))["done"]
+        blue, *_, red = places(robot)
+        assert blue == [220, 315] and np.hypot(*np.subtract(red, (250, 110))) < 25
 
 
 def test_a_thing_that_the_shortlist_overlooks_is_still_named_by_its_colours():
