@@ -92,8 +92,9 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
 
 
 def crowding(compared: Comparison) -> float:
-    """From 0 to 1: how far the words are many, and unrelated."""
-    return float(np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)) * max(0, 1 - 2 * compared.shared))
+    """From 0 to 1: how far the words are many and unrelated, and the nearest was taught on a single object."""
+    many, single = np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)), max(0, 2 - compared.objects[0])
+    return float(many * single * max(0, 1 - 2 * compared.shared))
 
 
 def _as_object(compared: Comparison, twin: Array, prior: Array) -> Array:
