@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
@@ -31,7 +32,7 @@ from .grasping import among_neighbours, fingers, grown, opened
 from .overhead import RADIUS_MM, Overhead, middle
 
 TRIED_GRASPS = 60
-DROP_TURNS_DEG = 0, 45, -45, 90, -90, 135, -135, 180  # beyond the turn of the base
+DROP_TURNS_DEG = (0,), (45, -45, 90, -90, 135, -135, 180)  # beyond the base's; the latter as a last resort
 
 Spot = NDArray[np.float64]
 
@@ -104,11 +105,13 @@ class Planner:
         failure: Exception | None = None
         thing, neighbours, found = among_neighbours(here, body, here.neighbours(body, obstacles), jaws)
         load = thing | here.outline(cut_from) if cut_from else thing
-        for grasp in found[:TRIED_GRASPS]:
+        for turns, grasp in product(DROP_TURNS_DEG, found[:TRIED_GRASPS]):
             opening = opened(grasp, outline, neighbours, jaws, margin)
             for yaw in self._yaws(grasp, here.around):
                 try:
-                    return self._fetch(start, here, load, grasp, opening, yaw, jaws, margin, place, taken, unseen)
+                    return self._fetch(
+                        start, here, load, grasp, opening, yaw, jaws, margin, place, taken, unseen, turns
+                    )
                 except (OutOfReach, Refused) as error:
                     failure = _clearer(failure, error)
         raise failure or OutOfReach("no grasp can be reached")
@@ -126,6 +129,7 @@ class Planner:
         place: Spot,
         taken: Mask,
         unseen: Mask,
+        turns_deg: Sequence[int],
     ) -> Fetch:
         gap, height = opening.width + 2 * margin, self.settings.grasp_mm
         # A fixed jaw comes down beside the thing, and the other sweeps the thing against it.
@@ -141,7 +145,7 @@ class Planner:
         offset = here.around - centre
         turn = self._bearing(place) - self._bearing(here.around)
         failure: Exception = OutOfReach("the drop place is out of reach")
-        for by in (0, *(turn + np.radians(DROP_TURNS_DEG))):
+        for by in (0, *(turn + np.radians(turns_deg))):
             rotation = np.array([[math.cos(by), -math.sin(by)], [math.sin(by), math.cos(by)]])
             try:
                 x, y = self._trusted(place) - rotation @ (offset + aside * grasp.width / 2 * along)

@@ -13,6 +13,7 @@ from .overhead import RADIUS_MM, Overhead, thickness
 
 CONVEX = 0.92  # the least share of its hull that a box or a cylinder fills
 TALLEST = 2  # times its thickness, so that under a camera that looks straight down no pattern passes for sides
+LEAST_FOOT = 0.25  # of the outline; an edge that leaves less is the far side of a flat thing
 SLACK_MM = 3  # by which an outline may lie outside the thing's edge
 UNLIKE = 60  # levels of colour; a pixel that is further from the table's is always part of the thing
 EDGE = 0.015  # the least step in the log of the brightness, over 2 mm, by which an edge stands out
@@ -35,7 +36,7 @@ def foot(here: Overhead, outline: Mask, picture: Picture) -> Mask:
     # The top is nearer the camera, and so appears enlarged about the spot beneath that.
     scale = 1 - depth / np.linalg.norm(away)
     under = thing & _moved(thing, np.c_[scale * np.eye(2), (1 - scale) * (RADIUS_MM - away)])
-    return under if under.any() else thing
+    return under if under.sum() > LEAST_FOOT * thing.sum() else thing
 
 
 def _moved(mask: Mask, matrix: Array) -> Mask:
@@ -64,7 +65,9 @@ def _sides(inside: Mask, picture: Picture, most: np.floating) -> int:
     depths = np.arange(int(np.minimum(most, np.quantile(lengths, TAPER))) + 3)
     places = (starts[:, None] + np.arange(-1, len(depths) + 1)).clip(0, inside.shape[1] - 1)
     brightness = np.take_along_axis(np.log(picture.sum(axis=2, dtype=np.float32) + 30), places, axis=1)
-    steps = np.abs(cv2.blur(brightness[:, 2:] - brightness[:, :-2], (1, 5))) * (depths < lengths[:, None] - 2)
+    steps = np.abs(cv2.blur(brightness[:, 2:] - brightness[:, :-2], (1, 5))) * (
+        depths < lengths[:, None] - SLACK_MM - 1
+    )
     least = max(EDGE, PLAINLY * np.median(np.abs(np.diff(brightness[:, 3:]))))
     edges = np.quantile(steps, 1 - ACROSS, axis=0)
     prominences = edges - np.maximum(np.minimum.accumulate(edges), np.minimum.accumulate(edges[::-1])[::-1])
