@@ -11,7 +11,7 @@ from ...hal.arm.tolerances import BERTH_MM, FIRM_MM, LOW_MM, TALL_MM
 from ...learner.errors import Refused
 from ...learner.grasp import Jaws, PixelGrasp, grasps
 from ...learner.percepts import Mask
-from .overhead import RADIUS_MM, Overhead
+from .overhead import SIDE_MM, Overhead
 
 MOST_ROOMY = 30
 
@@ -48,7 +48,7 @@ def opened(grasp: PixelGrasp, outline: Mask, neighbours: Mask, jaws: Jaws, margi
 def fingers(grasp: PixelGrasp, room: float, breadth: float) -> Mask:
     """The open fingers, and all between them."""
     corners = cv2.boxPoints((grasp.centre, (grasp.width + 2 * room, breadth), math.degrees(grasp.angle)))
-    empty = np.zeros((2 * RADIUS_MM + 1,) * 2, np.uint8)
+    empty = np.zeros((SIDE_MM, SIDE_MM), np.uint8)
     return np.asarray(cv2.fillConvexPoly(empty, np.rint(corners).astype(np.int32), (1,)) > 0)
 
 

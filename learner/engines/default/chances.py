@@ -46,7 +46,7 @@ def terms(compared: Comparison) -> Array:
             (c.colour - SAME_COLOURS).clip(0),
             1 / c.objects,
             c.variety,
-            _best_rival(c.similarity, c.twin, 0),
+            _best_rival(c.similarity, c.twin),
             c.shared * ones,
             c.colour_gap,
             c.colour_gap * c.lookalike,
@@ -78,7 +78,7 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
     backed = (own > 0.5 * shares) & (compared.patches == compared.patches.max())
     by_kind = np.where(backed | (own > fitted["answer"] * shares), own, own / 2)
     as_object = _as_object(compared, twin, shares * allowed) * allowed
-    by_kind *= 1 - _best_rival(as_object, twin, 0)
+    by_kind *= 1 - _best_rival(as_object, twin)
     fits[short] = np.maximum(by_kind, OBJECT_ALONE * as_object) / shares
     similarity[short] = np.where(allowed > 0.5, compared.similarity, 0)
     slope, intercept = fitted["witness"]
@@ -110,6 +110,6 @@ def _as_object(compared: Comparison, twin: Array, prior: Array) -> Array:
     return shares * in_shape * expit(OBJECT_SLOPE * (merit - tuned["same object"]))
 
 
-def _best_rival(scores: Array, twin: Array, least: float) -> Array:
+def _best_rival(scores: Array, twin: Array) -> Array:
     rivals = ~(np.eye(len(scores), dtype=bool) | np.outer(twin, twin))
-    return np.where(rivals, scores, least).max(axis=1, initial=least)
+    return np.where(rivals, scores, 0).max(axis=1, initial=0)

@@ -98,7 +98,7 @@ class Gallery:
         return Comparison(words, rough, shared, short, *likeness, twin, lesson, clearance)
 
     def _with_word(self, word: int, query: Array, similarities: Array, texture: Texture) -> tuple[object, ...]:
-        (centre, lengths, _), colours = self._centred(), texture.colours.astype(np.float32)
+        (centre, lengths, _), colours = self._centred(), texture.colours
         lessons = self._index.lessons[word][::-1]
         rows = np.array(self._index.rows(lessons))
         order = np.argsort(-similarities[rows], kind="stable")[:NEAREST]
