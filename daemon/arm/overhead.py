@@ -1,5 +1,6 @@
 """Sightings as the arm meets them: seen from straight above, in millimetres."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -27,6 +28,15 @@ def middle(sighting: Sighting) -> tuple[float, float]:
 def thickness(mask: Mask) -> float:
     """The diameter of the largest disc that fits in it."""
     return 2 * float(cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 3).max())
+
+
+def moved(mask: Mask, affine: NDArray[np.floating]) -> Mask:
+    return np.asarray(cv2.warpAffine(mask.view(np.uint8) * 255, affine, mask.shape) > 127)
+
+
+def rotation(angle: float) -> NDArray[np.float64]:
+    """About the middle of an `Overhead`: what lay at this angle then lies along the rows."""
+    return np.asarray(cv2.getRotationMatrix2D((RADIUS_MM, RADIUS_MM), math.degrees(angle), 1), np.float64)
 
 
 def _height(thing: Mask) -> float:
@@ -103,8 +113,7 @@ class Overhead:
 
     def _lowered(self, top: Mask, height_mm: float) -> Mask:
         """The table beneath what is seen at this height."""
-        shift = self.calibration.viewpoint.parallax(self.around, height_mm)
-        return np.asarray(cv2.warpAffine(top.view(np.uint8), np.c_[np.eye(2), -shift], top.shape) > 0)
+        return moved(top, np.c_[np.eye(2), -self.calibration.viewpoint.parallax(self.around, height_mm)])
 
     def to_mm(self, point: tuple[float, float]) -> NDArray[np.float64]:
         return self.around + point - RADIUS_MM

@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,10 +28,10 @@ from ..perception.views import cut_off
 from .calibration import Calibration
 from .foreign import without_shadow
 from .grasping import among_neighbours, fingers, grown, opened
-from .overhead import RADIUS_MM, Overhead, middle
+from .overhead import RADIUS_MM, Overhead, middle, moved, rotation
 
 TRIED_GRASPS = 60
-DROP_TURNS_DEG = (0,), (45, -45, 90, -90, 135, -135, 180)  # beyond the base's; the latter as a last resort
+DROP_TURNS_DEG = 45, -45, 90, -90, 135, -135, 180  # beyond the base's
 
 Spot = NDArray[np.float64]
 
@@ -47,6 +46,18 @@ class Fetch:
     drop: Joints  # the pose at the drop place, with the jaws open
     spot: Spot  # where the thing lies
     radius_mm: float  # of the thing, about that
+
+
+class _Approach(NamedTuple):
+    """One grasp, from one side."""
+
+    reach: Joints
+    close: Joints
+    width_mm: float
+    opening: PixelGrasp
+    gap: float  # between the open jaws
+    yaw: float
+    offset: Spot  # of the thing's middle from the fingertips, once it is held
 
 
 @dataclass(frozen=True)
@@ -105,61 +116,59 @@ class Planner:
         failure: Exception | None = None
         thing, neighbours, found = among_neighbours(here, body, here.neighbours(body, obstacles), jaws)
         load = thing | here.outline(cut_from) if cut_from else thing
-        for turns, grasp in product(DROP_TURNS_DEG, found[:TRIED_GRASPS]):
-            opening = opened(grasp, outline, neighbours, jaws, margin)
-            for yaw in self._yaws(grasp, here.around):
-                try:
-                    return self._fetch(
-                        start, here, load, grasp, opening, yaw, jaws, margin, place, taken, unseen, turns
-                    )
-                except (OutOfReach, Refused) as error:
-                    failure = _clearer(failure, error)
-        raise failure or OutOfReach("no grasp can be reached")
+        approaches: list[_Approach] = []
 
-    def _fetch(
-        self,
-        start: Joints,
-        here: Overhead,
-        load: Mask,
-        grasp: PixelGrasp,
-        opening: PixelGrasp,
-        yaw: float,
-        jaws: Jaws,
-        margin: float,
-        place: Spot,
-        taken: Mask,
-        unseen: Mask,
-        turns_deg: Sequence[int],
-    ) -> Fetch:
-        gap, height = opening.width + 2 * margin, self.settings.grasp_mm
-        # A fixed jaw comes down beside the thing, and the other sweeps the thing against it.
-        aside = 0 if self.settings.geometry.fixed_jaw is None else 1
-        along = np.array([math.cos(yaw), math.sin(yaw)])
-        centre = here.to_mm(grasp.centre)
-        x, y = here.to_mm(opening.centre) - aside * gap / 2 * along
-        around = self.paths.pose(x, y, height, gap, yaw, GRASP_TILT)
-        reach, close = self.paths.travel(start, around), self.paths.straight(around, self._shut(around))
-        self._check(reach, close)
+        def attempts() -> Iterator[tuple[_Approach, Sequence[float]]]:
+            """It is put down as it lay, or turned with the base; as a last resort, in any way that has room."""
+            nonlocal failure
+            turn = self._bearing(place) - self._bearing(here.around)
+            for grasp in found[:TRIED_GRASPS]:
+                opening = opened(grasp, outline, neighbours, jaws, margin)
+                for yaw in self._yaws(grasp, here.around):
+                    try:
+                        approaches.append(self._approach(start, here, grasp, opening, yaw, margin))
+                    except OutOfReach as error:
+                        failure = _clearer(failure, error)
+                    else:
+                        yield approaches[-1], (0, turn)
+            yield from ((approach, turn + np.radians(DROP_TURNS_DEG)) for approach in approaches)
 
-        # It is put down as it lay; or else turned with the base; or else in any way for which there is room.
-        offset = here.around - centre
-        turn = self._bearing(place) - self._bearing(here.around)
-        failure: Exception = OutOfReach("the drop place is out of reach")
-        for by in (0, *(turn + np.radians(turns_deg))):
-            rotation = np.array([[math.cos(by), -math.sin(by)], [math.sin(by), math.cos(by)]])
+        for approach, by in ((approach, by) for approach, turns in attempts() for by in turns):
             try:
-                x, y = self._trusted(place) - rotation @ (offset + aside * grasp.width / 2 * along)
-                drop = self.paths.pose(x, y, height + LET_GO_MM, gap, yaw + by, GRASP_TILT)
-                _require_room(_footprint(load, opening, jaws, margin, by) & taken, _turned(load, by) & unseen)
-                self._check(self.paths.travel(around, drop), self.paths.travel(drop, self.settings.park))
+                drop = self._drop(approach, self._trusted(place), by)
+                _require_room(_footprint(load, approach.opening, jaws, margin, by) & taken, _turned(load, by) & unseen)
+                self._check(self.paths.travel(approach.reach[-1], drop), self.paths.travel(drop, self.settings.park))
             except OutOfReach as error:
                 failure = _clearer(failure, OutOfReach(f"the drop place is out of reach: {error}"))
             except Refused as error:
                 failure = _clearer(failure, error)
             else:
                 radius = float(np.hypot(*(np.argwhere(load) - RADIUS_MM).T).max())
-                return Fetch(reach, close, grasp.width, drop, here.around, radius)
-        raise failure
+                return Fetch(approach.reach, approach.close, approach.width_mm, drop, here.around, radius)
+        raise failure or OutOfReach("no grasp can be reached")
+
+    def _approach(
+        self, start: Joints, here: Overhead, grasp: PixelGrasp, opening: PixelGrasp, yaw: float, margin: float
+    ) -> _Approach:
+        gap, height = opening.width + 2 * margin, self.settings.grasp_mm
+        along, aside = np.array([math.cos(yaw), math.sin(yaw)]), int(self.settings.geometry.fixed_jaw is not None)
+        # A fixed jaw comes down beside the thing, and then goes right up to it. The other jaw swings, and so overhangs
+        # a tall thing: if it had to sweep that along, it would jam it against the table.
+        beside = here.to_mm(opening.centre) - aside * gap / 2 * along
+        held = here.to_mm(grasp.centre) - aside * grasp.width / 2 * along
+        step = aside * ((held - beside) @ along + margin / 2)
+        around, against = (
+            self.paths.pose(x, y, height, opened_by, yaw, GRASP_TILT)
+            for (x, y), opened_by in ((beside, gap), (beside + step * along, gap - step))
+        )
+        reach = self.paths.travel(start, around)
+        close = np.vstack([self.paths.slowly(around, against), self.paths.straight(against, self._shut(against))])
+        self._check(reach, close)
+        return _Approach(reach, close, grasp.width, opening, gap, yaw, here.around - held)
+
+    def _drop(self, approach: _Approach, place: Spot, by: float) -> Joints:
+        x, y = place - np.array([[math.cos(by), -math.sin(by)], [math.sin(by), math.cos(by)]]) @ approach.offset
+        return self.paths.pose(x, y, self.settings.grasp_mm + LET_GO_MM, approach.gap, approach.yaw + by, GRASP_TILT)
 
     def _yaws(self, grasp: PixelGrasp, spot: Spot) -> Iterator[float]:
         """Both ways round, first the one that needs less of a turn of the wrist."""
@@ -208,5 +217,4 @@ def _footprint(thing: Mask, grasp: PixelGrasp, jaws: Jaws, margin: float, turned
 
 
 def _turned(mask: Mask, by: float) -> Mask:
-    turn = cv2.getRotationMatrix2D((RADIUS_MM, RADIUS_MM), -math.degrees(by), 1)
-    return np.asarray(cv2.warpAffine(mask.view(np.uint8), turn, mask.shape) > 0)
+    return moved(mask, rotation(-by))

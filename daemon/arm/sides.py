@@ -9,7 +9,7 @@ import numpy as np
 
 from ...learner.percepts import Mask, Picture
 from ...learner.vision.shapes import Array, grown, shrunk, solidity
-from .overhead import RADIUS_MM, Overhead, thickness
+from .overhead import RADIUS_MM, Overhead, moved, rotation, thickness
 
 CONVEX = 0.92  # the least share of its hull that a box or a cylinder fills
 TALLEST = 2  # times its thickness, so that under a camera that looks straight down no pattern passes for sides
@@ -28,19 +28,15 @@ def foot(here: Overhead, outline: Mask, picture: Picture) -> Mask:
         return outline
     thing, viewpoint = _snapped(outline, picture), here.calibration.viewpoint
     away = here.around - viewpoint.position[:2]
-    turn = cv2.getRotationMatrix2D((RADIUS_MM, RADIUS_MM), float(np.degrees(np.arctan2(*away[::-1]))), 1)
-    inside, most = _moved(thing, turn), np.linalg.norm(viewpoint.parallax(here.around, TALLEST * thickness(thing)))
+    turn = rotation(np.arctan2(away[1], away[0]))
+    inside, most = moved(thing, turn), np.linalg.norm(viewpoint.parallax(here.around, TALLEST * thickness(thing)))
     rows = inside.any(axis=1)
     if not rows.any() or not (depth := _sides(inside[rows], cv2.warpAffine(picture, turn, thing.shape)[rows], most)):
         return thing
     # The top is nearer the camera, and so appears enlarged about the spot beneath that.
     scale = 1 - depth / np.linalg.norm(away)
-    under = thing & _moved(thing, np.c_[scale * np.eye(2), (1 - scale) * (RADIUS_MM - away)])
+    under = thing & moved(thing, np.c_[scale * np.eye(2), (1 - scale) * (RADIUS_MM - away)])
     return under if under.sum() > LEAST_FOOT * thing.sum() else thing
-
-
-def _moved(mask: Mask, matrix: Array) -> Mask:
-    return np.asarray(cv2.warpAffine(mask.view(np.uint8) * 255, matrix, mask.shape) > 127)
 
 
 def _snapped(outline: Mask, picture: Picture) -> Mask:

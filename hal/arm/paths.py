@@ -92,6 +92,11 @@ class Paths:
                 poses[row] = solved
         return self._timed(self.limits.clip(poses))
 
+    def slowly(self, start: Joints, end: Joints) -> Joints:
+        """One leg, near the table."""
+        slow = replace(self.limits, speed_mm_s=min(self.limits.speed_mm_s, LANDING_MM_S))
+        return replace(self, limits=slow).straight(start, end)
+
     def jaws(self, start: Joints, angle: float) -> Joints:
         """Only the gripper turns, wherever the arm is."""
         angle = float(np.clip(angle, self.limits.low[GRIPPER], self.limits.high[GRIPPER]))
@@ -108,8 +113,7 @@ class Paths:
     def _down(self, start: Joints, end: Joints) -> Joints:
         """Near the table it comes to rest, and goes on slowly."""
         above = replace(self, clearance_mm=min(self.clearance_mm, LANDING_MM)).raised(end)
-        slow = replace(self, limits=replace(self.limits, speed_mm_s=min(self.limits.speed_mm_s, LANDING_MM_S)))
-        return np.vstack([self.straight(start, above), slow.straight(above, end)])
+        return np.vstack([self.straight(start, above), self.slowly(above, end)])
 
     def _cramped(self, joints: Joints) -> bool:
         """Whether it is folded up or past a limit, where the hand cannot be taken along a straight line."""
