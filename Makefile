@@ -53,6 +53,7 @@ fit: .venv/dev models
 	$(FIT).voices
 	$(FIT).replies
 	$(FIT).words $(DATA) $(SCRATCH)/words
+	$(FIT).vtln $(DATA)
 	$(FIT).hearing $(DATA)
 
 papers: .venv/core models

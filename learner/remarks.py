@@ -12,8 +12,8 @@ from .memory import Features
 from .percepts import RATE, Sound
 from .sentences.listener import LONGEST_NAME_WORDS, Listener
 from .sentences.spellings import HOPELESS, Spellings
-from .sentences.transcript import SURE
 from .sentences.utterance import Utterance
+from .speech.transcript import SURE
 from .weights import thresholds
 
 REPLIES = Path(__file__).with_name("speech") / "replies"  # "yes" and "no" in many languages
@@ -65,7 +65,7 @@ class Remarks:
         now = time.monotonic() if now is None else now
         last, self._last = self._last, None
         said = self._listener.utterance(sound)
-        next(said.hearings())
+        said.require_speech()
         remark = Remark(self._kind(said), said, now - len(sound) / RATE)
         remark = replace(remark, might_be_stop=self._patterns.has_stop(said.transcript.text))
         if remark.kind == "maybe" and (slot := self._listener.slot(said)):

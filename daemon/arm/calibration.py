@@ -61,8 +61,9 @@ def landmarks_of(views: tuple[View, View], movable: Sequence[Box]) -> list[Point
     if len(found) < landmarks.FEWEST:
         raise Refused(
             "no_landmarks",
-            "the view is too plain for a bump of the camera to be noticed; draw or tape a small cross near each "
-            "corner of the picture, run `showtell table`, and calibrate again",
+            f"the view is too plain for a bump of the camera to be noticed: it has {len(found)} of the "
+            f"{landmarks.FEWEST} marks that are needed; draw or tape six small crosses round the edge of the picture, "
+            "where nothing will cover them, run `showtell table`, and calibrate again",
         )
     return found
 

@@ -150,7 +150,7 @@ class Vocabulary:
             if earlier in lexicon.entries:  # a correction may just have replaced it
                 records.write_cut(edit.database, earlier, media.flac(name.sound), lesson)
                 self.guesses.write(edit.database, earlier, name.transcript.spelling())
-                edit.recut[earlier] = name.both
+                edit.recut[earlier] = name.as_lesson
 
     def unguessed(self) -> int | None:
         """An example that still wants a guess at its spelling. Any thread may ask."""

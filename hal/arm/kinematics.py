@@ -109,7 +109,8 @@ class Geometry:
         return np.array([self.pan_axis + flat.real, flat.imag, hand.height + jaw.real * math.cos(hand.pitch)])
 
 
-# Measured on the makers' model (TheRobotStudio/SO-ARM100).
+# Measured on the makers' model (TheRobotStudio/SO-ARM100). The roll keeps 7 degrees from its stops, as its zero is
+# known only to a few.
 SO101 = Geometry(
     pan_axis=38.8353,
     shoulder=30.3992 + 116.6j,
@@ -120,7 +121,7 @@ SO101 = Geometry(
     fixed_jaw=-7.9,
     gaps=((-0.1745, 1.7), (0.0, 15.8), (0.3, 40.6), (0.6, 64.2), (0.9, 84.7), (1.745, 111.0)),
     finger=(12, 14),
-    range_deg=((-110, 110), (-100, 100), (-96.8, 96.8), (-95, 95), (-157, 162), (-10, 100)),
+    range_deg=((-110, 110), (-100, 100), (-96.8, 96.8), (-95, 95), (-150, 155), (-10, 100)),
     park_deg=(90, -85, 70, 70, 0, -8),
 )
 

@@ -13,13 +13,13 @@ from .models import Encoder, Models
 LEAD = 3  # frames of silence either side of the sound
 
 
-def layers(models: Models, encoder: Encoder, sound: Sound) -> NDArray[np.float32]:
-    """Frames by the outputs of its chosen layers, side by side."""
-    return models.session(encoder).run(["layers"], _inputs(sound))[0][0, LEAD:-LEAD]
+def layers(models: Models, encoder: Encoder, sound: Sound, scale: float = 1) -> NDArray[np.float32]:
+    """Frames by the outputs of its chosen layers, side by side. `scale` is `log_mel`'s."""
+    return models.session(encoder).run(["layers"], _inputs(sound, scale))[0][0, LEAD:-LEAD]
 
 
-def _inputs(sound: Sound) -> dict[str, NDArray[Any]]:
-    mel = log_mel(sound)
+def _inputs(sound: Sound, scale: float = 1) -> dict[str, NDArray[Any]]:
+    mel = log_mel(sound, scale)
     padded = np.full((1, BANDS, mel.shape[1] + 4 * LEAD), SILENCE, np.float32)
     padded[0, :, 2 * LEAD : -2 * LEAD] = mel
     return {"mel": padded}

@@ -132,3 +132,8 @@ STEP = replace(
     build=_build_step,
     probe=_step_probe,
 )
+
+
+def warm_up(models: Models) -> None:
+    tokens(models)
+    models.session(STEP)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from ..learner import Learner
+from ..speech.transcript import Transcript
+from ..speech.writing import is_spaced, plain
 from ..weights import thresholds
-from .transcript import Transcript
-from .writing import is_spaced, plain
 
 NEAREST = 5  # words, by sound
 LATEST = 8  # lessons of each

@@ -62,8 +62,7 @@ class Listener:
         self._spellings: tuple[Lexicon, int, Spellings] | None = None
 
     def warm_up(self) -> None:
-        whisper_decoder.tokens(self.models)
-        self.models.session(whisper_decoder.STEP)
+        whisper_decoder.warm_up(self.models)
 
     def utterance(self, sound: Speech) -> Utterance:
         return sound if isinstance(sound, Utterance) else Utterance(self.models, isolate_speech(sound))
@@ -93,7 +92,7 @@ class Listener:
     def whole(self, learner: Learner, said: Utterance) -> Odds:
         """Taking all of it for one name. Refuses what is no speech."""
         if not said.could_be_a_name:
-            next(said.hearings())
+            said.require_speech()
             return {}
         found = by_sound(learner, said)
         # A typed name with no recording may be what was said, though another word's recording is much like it.

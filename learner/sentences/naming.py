@@ -14,11 +14,11 @@ from ..matchers.default.warp import Array
 from ..memory import Features, Ranking
 from ..percepts import Sound
 from ..speech.word import LONGEST_NAME_S, too_long
+from ..speech.writing import plain
 from ..weights import thresholds
 from . import guesses
 from .listener import Listener, Odds, Slot, by_sound
 from .utterance import Speech, Utterance, lone_word
-from .writing import plain
 
 RECENT = 8  # spoken lessons that a new one is compared with
 PATTERN_WORDS, PATTERN_S = 2, 0.28  # what is shared is a pattern only if it is this long, or "coffee" would be one
@@ -48,8 +48,8 @@ class Named:
         """Refuses what is no speech."""
         if not isinstance(learner.matcher, DefaultMatcher):
             return learner.matcher.describe(self.name.sound)
-        *_, both = self.name.hearings()
-        return both
+        self.name.require_speech()
+        return self.name.as_lesson
 
     @property
     def spelling(self) -> str:
@@ -66,7 +66,7 @@ class NameFinder:
         if not isinstance(learner.matcher, DefaultMatcher):
             return Named(Utterance(listener.models, lone_word(sound)))
         said = listener.utterance(sound)
-        next(said.hearings())
+        said.require_speech()
         sight = learner.engine.rank(look) if len(learner.lexicon) else Ranking()
         named = self._in_sentence(learner, said, sight, stored) if said.could_be_a_sentence else None
         if named is None:

@@ -10,7 +10,7 @@ import yaml
 
 from ..encoders.whisper_tokens import LANGUAGES
 from ..errors import Refused
-from .writing import is_spaced, plain
+from ..speech.writing import is_spaced, plain
 
 SHIPPED = Path(__file__).with_name("phrases")
 NAMELESS = "stop", "agree", "disagree", "ask"

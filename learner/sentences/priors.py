@@ -12,8 +12,8 @@ from ..encoders import whisper
 from ..encoders.models import Models
 from ..encoders.whisper_decoder import Array, Decoder, Text
 from ..percepts import RATE
-from .transcript import opening
-from .writing import languages_of, script
+from ..speech.transcript import opening
+from ..speech.writing import languages_of, script
 
 
 class Priors:

@@ -14,10 +14,10 @@ from ..encoders import whisper_decoder
 from ..encoders.models import Models
 from ..encoders.whisper_decoder import Array, Text
 from ..encoders.whisper_tokens import END, Tokenizer
+from ..speech.transcript import Transcript, opening
+from ..speech.writing import NOT_LATIN, is_spaced, languages_of, plain, script
 from ..weights import thresholds
 from .priors import Priors
-from .transcript import Transcript, opening
-from .writing import NOT_LATIN, is_spaced, languages_of, plain, script
 
 BEAM = 8  # branches followed at each step
 HITS = 5

@@ -1,18 +1,15 @@
 """Something that was said, and all that has been worked out about it so far."""
 
-from functools import cached_property
-
 import numpy as np
 
-from ..encoders.whisper_decoder import Decoder
 from ..errors import Refused
 from ..matchers.default.cascade import Encoded
 from ..matchers.default.spotting import Stretch, speech_of
 from ..percepts import RATE, Sound
 from ..speech.endpoint import halvings
+from ..speech.transcript import FRAME_S
 from ..speech.word import LONGEST_NAME_S, isolate_word
 from ..weights import thresholds
-from .transcript import FRAME_S, Transcript
 
 FADE_S, SILENCE_S = 0.01, 0.12  # where a part is cut from its neighbours
 AIR_S = 0.7  # the most that trimming leaves around speech
@@ -35,10 +32,6 @@ class Utterance(Encoded):
     @property
     def speech(self) -> Stretch:
         return speech_of(self.fast)
-
-    @cached_property
-    def transcript(self) -> Transcript:
-        return Transcript(Decoder(self.models, self.layers))
 
     def part(self, stretch: Stretch) -> Utterance:
         """As if it had been said alone. Where it reaches an end of the speech, it keeps the air there."""
@@ -75,7 +68,7 @@ class Utterance(Encoded):
 
     def is_speech(self) -> bool:
         try:
-            next(self.hearings())
+            self.require_speech()
         except Refused as error:
             if error.code != "not_a_word":
                 raise

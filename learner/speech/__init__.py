@@ -1,1 +1,1 @@
-"""Finding the word in a recording."""
+"""Finding the speech in a recording, and writing it down."""

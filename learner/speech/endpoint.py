@@ -32,7 +32,9 @@ ONSET_DB = 9.0
 FAINT_DB = -26.0  # a voice within a metre of a microphone that is set up for speech is louder
 NEARER_DB = 6.0  # half the distance
 BEHIND_DB = 25.0, 9.0  # talk that is between these under the near voice is cut away from it
+TRAILING_DB, TRAILING = 11.0, steps(0.9)  # no sentence trails off so far under its loudest for so long
 PATIENCE = steps(1.5)  # of quiet, after which a faint utterance is taken as meant
+LONG_PATIENCE = steps(5.0)  # for one that was under way before the robot listened
 BLOCK = 5 * STEP  # the stream is judged in blocks of one size, so that the size of the chunks changes nothing
 
 
@@ -85,7 +87,7 @@ class Endpointer:
             self._overrun = False
             # Until the room has been heard, what seems to be its level may be a word that was already under way.
             self._keep(LEAD if len(self._levels) > steps(1.5) else pending)
-        elif pending - active[-1] > self._pause:
+        elif pending - active[-1] > self._pause or np.argmax(held[::-1] > peak - TRAILING_DB) > self._pause + TRAILING:
             self._give(self._sound[max(0, active[0] - LEAD) * STEP :])
             np.minimum(level, room, out=level)  # what was said is no part of the room
             self._speaking = self._overrun = False
@@ -113,7 +115,7 @@ class NearVoice:
         self.held: Sound | None = None
         self._endpointer = Endpointer()
         self._loudest = -np.inf
-        self._samples = self._quiet = 0
+        self._samples = self._quiet = self._patience = 0
 
     @property
     def speaking(self) -> bool:
@@ -123,26 +125,30 @@ class NearVoice:
         self._samples += len(chunk)
         self._quiet = 0 if self.speaking else self._quiet + len(chunk)
         if (utterance := self._endpointer.feed(chunk)) is not None:
-            loudness = float(sustained(levels(utterance)).max())
-            going_on = len(utterance) > max(self._samples - LEAD * STEP, LONGEST // 2 * STEP)
+            held = sustained(levels(utterance))
+            loudness, at_once = float(held.max()), len(utterance) > self._samples - LEAD * STEP
+            under_way = at_once and held[0] > loudness - BEHIND_DB[0]
+            going_on = at_once and len(utterance) > LONGEST // 2 * STEP
             if loudness > self._loudest + NEARER_DB:
-                utterance = _nearest(utterance, self._loudest)
-                if loudness > FAINT_DB and not going_on:
-                    return utterance
-                self.held = utterance
+                nearest = _nearest(utterance, self._loudest)
+                unrivalled = len(nearest) == len(utterance)
+                if loudness > FAINT_DB + NEARER_DB * (under_way and unrivalled) and not going_on:
+                    return nearest
+                self.held, self._patience = nearest, LONG_PATIENCE if under_way and unrivalled else PATIENCE
             self._loudest = max(loudness, self._loudest)
-        return self.held if self._quiet > PATIENCE * STEP else None
+        return self.held if self._quiet > self._patience * STEP else None
 
 
 def _nearest(utterance: Sound, earlier: float) -> Sound:
-    """If fainter talk led up to the loudest voice, or reached the level `earlier`, only that voice."""
+    """If fainter talk led up to the loudest voice, went on after it, or reached the level `earlier`, only that voice."""
     held = sustained(levels(utterance))
     faintest, loudest = held.max() - np.array(BEHIND_DB)
-    lead = held[: max(0, int(np.argmax(held > loudest)) - CLING)]
-    if not faintest < earlier < loudest and np.count_nonzero(lead > faintest) < TALK:
-        return utterance
     near = np.flatnonzero(held > loudest).tolist()
-    return utterance[max(0, near[0] - CLING) * STEP : (near[-1] + CLING + AIR // 2) * STEP]
+    lead = held[: max(0, near[0] - CLING)]
+    tail = held[np.flatnonzero(held > held.max() - TRAILING_DB)[-1] + CLING :]
+    if faintest < earlier < loudest or np.sum(lead > faintest) >= TALK or np.sum(tail > faintest) >= TRAILING:
+        return utterance[max(0, near[0] - CLING) * STEP : (near[-1] + CLING + AIR // 2) * STEP]
+    return utterance
 
 
 def halvings(sound: Sound) -> list[tuple[Sound, Sound]]:

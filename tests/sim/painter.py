@@ -49,8 +49,8 @@ class Painter:
         self._last, self._shapes = (None, None), {}
 
     def draw_crosses(self):
-        for corner in product((35, WIDTH - 45), (35, HEIGHT - 45)):
-            cv2.drawMarker(self._table, corner, (40, 40, 40), cv2.MARKER_CROSS, 16, 2)
+        for spot in product((35, WIDTH - 45), (35, HEIGHT // 2, HEIGHT - 45)):
+            cv2.drawMarker(self._table, spot, (40, 40, 40), cv2.MARKER_CROSS, 16, 2)
         self._last = None, None
 
     @contextmanager

@@ -1,5 +1,10 @@
 """The same thing otherwise: a photograph on a table under a camera or in another colour, a word in a higher voice."""
 
+from contextlib import suppress
+from fractions import Fraction
+from typing import cast
+
+import av
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -33,3 +38,18 @@ def saturation(photo: Picture) -> float:
 def faster(signal: NDArray[np.floating], factor: float) -> Sound:
     """Played faster, so that it is higher too, as from a smaller speaker."""
     return resample(signal.astype(np.float32), round(RATE * factor / 100) * 100)
+
+
+def slower(sound: Sound, factor: float) -> Sound:
+    """Said more slowly, at the same pitch."""
+    graph = av.filter.Graph()
+    source = graph.add_abuffer(sample_rate=RATE, format="flt", layout="mono", time_base=Fraction(1, RATE))
+    graph.link_nodes(source, graph.add("atempo", f"{1 / factor:.3f}"), graph.add("abuffersink")).configure()
+    frame = av.AudioFrame.from_ndarray(np.pad(sound, (0, RATE // 10)).astype(np.float32)[None], "flt", "mono")
+    frame.sample_rate, parts = RATE, []
+    graph.push(frame)
+    graph.push(None)
+    with suppress(av.EOFError):
+        while True:
+            parts.append(cast(av.AudioFrame, graph.pull()).to_ndarray()[0])
+    return np.concatenate(parts, dtype=np.float32)

@@ -1,16 +1,18 @@
 """Names that are taught by voice: in sentences, sharing a part, with a pause, over a television, and from a child."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations, product
 
 import numpy as np
 
 from ...learner.media import read_sound
-from ...learner.percepts import RATE, Sound
+from ...learner.percepts import Sound
 from ...learner.speech.endpoint import NearVoice
+from ..evaluate.material import source_of
 from ..evaluate.measures import filed_right
+from ..evaluate.splits import grouped
 from ..folders import SOUNDS, by_name
-from .conditions import faster
+from .conditions import faster, slower
 from .report import Report, Trial, percent
 from .speaking import VOICES, Student, chunks, joined, say, trimmed
 from .words import word_files
@@ -123,13 +125,24 @@ def from_a_microphone(trial: Trial) -> Iterator[Row]:
 
 
 def by_child(trial: Trial) -> Iterator[Row]:
-    """Real recordings, taught by one speaker and asked by three others."""
+    """Real recordings. Each speaker teaches in turn, and the others ask."""
     files = dict(list(word_files(trial, "arabic40").items())[-26:])
-    student = _taught(trial, {name: read_sound(paths[0].read_bytes()) for name, paths in files.items()})
-    asked = [(name, read_sound(path.read_bytes())) for name, paths in files.items() for path in paths[1:][1:7:2]]
-    for title, factor in (("as recorded", 1), (f"played {CHILD} times as high", CHILD)):
-        sounds = [(name, np.pad(faster(sound, factor), RATE // 10).astype(np.float32)) for name, sound in asked]
-        yield f"arabic40, {title}: right", [student.answer(sound) == name for name, sound in sounds]
+    takes = [(name, source_of(p), read_sound(p.read_bytes())) for name, paths in files.items() for p in paths[::2]]
+    students = {
+        teacher: _taught(trial, {name: sound for name, _, sound in own})
+        for teacher, own in grouped(takes, lambda take: take[1]).items()
+    }
+    ways: dict[str, Callable[[Sound], Sound]] = {
+        "as recorded": lambda sound: sound,
+        f"{CHILD} times as high and as fast": lambda sound: faster(sound, CHILD),
+        f"{CHILD} times as high": lambda sound: slower(faster(sound, CHILD), CHILD),
+    }
+    for title, way in ways.items():
+        right = []
+        for name, speaker, sound in takes:
+            said = students[speaker].utterance(joined(0.1, way(sound), 0.1))
+            right += [student.answer(said) == name for teacher, student in students.items() if teacher != speaker]
+        yield f"arabic40, {title}: right", right
 
 
 def _names(trial: Trial) -> list[str]:

@@ -68,9 +68,16 @@ class Student:
         learner.guesses[lesson] = named.spelling
         for earlier, name in named.earlier.items():
             self._said[earlier] = Said(name.sound, self._said[earlier].name)
-            learner.rehear(earlier, name.both)
+            learner.rehear(earlier, name.as_lesson)
             learner.guesses[earlier] = name.transcript.spelling()
         return lesson
+
+    def utterance(self, sound: Sound) -> Speech:
+        """So that several students can be asked, for the cost of one hearing."""
+        try:
+            return self.listener.utterance(sound)
+        except Refused:
+            return sound
 
     def hear(self, said: Speech) -> Ranking:
         try:

@@ -2,14 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
-from ...learner.errors import Refused
 from ...learner.media import read_sound
 from ...learner.percepts import Sound
-from ...learner.sentences.utterance import Speech
 from ..folders import SOUNDS, by_name
 from .report import Report, Trial, percent
 from .speaking import Student
@@ -35,9 +32,7 @@ def rate(trial: Trial, title: str, files: dict[str, list[Path]]) -> list[str | f
         parts = {part for name in names[turn::5] for part in name.split()}
         others = _knowing(trial, (name for name in names if parts.isdisjoint(name.split())))
         for name, path in ((own, path) for own in names[turn::5] for path in files[own]):
-            said: Speech = read_sound(path.read_bytes())
-            with suppress(Refused):
-                said = everything.listener.utterance(said)
+            said = everything.utterance(read_sound(path.read_bytes()))
             ranking = everything.hear(said)
             first.append(everything.truth(ranking.first) == name)
             sure.append(first[-1] and ranking.known)

@@ -21,7 +21,7 @@ from ...learner.encoders.mel import SILENCE, log_mel
 from ...learner.encoders.models import Encoder, Models
 from ...learner.media import resample
 from ...learner.percepts import RATE, Picture, Sound
-from ...learner.sentences.transcript import opening
+from ...learner.speech.transcript import opening
 
 FOLDER = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "references"
 MOST_ROWS = 16

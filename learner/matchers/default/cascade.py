@@ -9,11 +9,14 @@ import numpy as np
 
 from ...encoders import whisper
 from ...encoders.models import Encoder, Models
+from ...encoders.whisper_decoder import Decoder
 from ...memory import Features
 from ...percepts import RATE, Sound
+from ...speech.transcript import Transcript
 from ...speech.word import not_a_word
 from ...weights import load_weights, thresholds
-from .sounds import packed
+from .sounds import packed, with_transcript
+from .vtln import voice_scale
 from .warp import Array
 
 LONGEST_JUDGED_S = 4  # the heads were fitted on words, and cannot say whether anything longer is speech
@@ -40,9 +43,9 @@ class Encoded:
     def __init__(self, models: Models, sound: Sound) -> None:
         self.models, self.sound = models, sound
 
-    @cached_property
+    @property
     def layers(self) -> Array:
-        return whisper.layers(self.models, FAST.encoder, self.sound)
+        return self._normalised[0]
 
     @property
     def fast(self) -> Features:
@@ -52,10 +55,23 @@ class Encoded:
     def both(self) -> Features:
         return np.hstack([self.fast, self._accurate[0]])
 
+    @cached_property
+    def transcript(self) -> Transcript:
+        return Transcript(Decoder(self.models, self.layers))
+
+    @cached_property
+    def as_lesson(self) -> Features:
+        written = self.transcript
+        sureness = written.languages[written.language] + written.log_chance(0, len(written))
+        return with_transcript(self.both, written.text, sureness)
+
     @property
     def wordness(self) -> tuple[float, float]:
         """The log odds that it is speech: by the fast stage, and by both."""
         return self._fast[1], (self._fast[1] + self._accurate[1]) / 2
+
+    def require_speech(self) -> None:
+        next(self.hearings())
 
     def hearings(self) -> Iterator[Features]:
         """What the fast stage hears, if it is sure that this is speech; then what both do. Refuses other sounds."""
@@ -67,9 +83,17 @@ class Encoded:
         yield self.both
 
     @cached_property
+    def _normalised(self) -> tuple[Array, float]:
+        """The fast encoder's frames, and the scale by which a high voice has been lowered."""
+        layers = whisper.layers(self.models, FAST.encoder, self.sound)
+        scale = voice_scale(layers)
+        return layers if scale == 1 else whisper.layers(self.models, FAST.encoder, self.sound, scale), scale
+
+    @cached_property
     def _fast(self) -> tuple[Features, float]:
         return packed(self.layers, load_weights(FAST.weights))
 
     @cached_property
     def _accurate(self) -> tuple[Features, float]:
-        return packed(whisper.layers(self.models, ACCURATE.encoder, self.sound), load_weights(ACCURATE.weights))
+        layers = whisper.layers(self.models, ACCURATE.encoder, self.sound, self._normalised[1])
+        return packed(layers, load_weights(ACCURATE.weights))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 DEPTH = 64  # numbers in a frame
-_OUTLIER = 15  # a few of Whisper's numbers are huge, in a few frames
+OUTLIER = 15  # a few of Whisper's numbers are huge, in a few frames
 
 
 class Heard(NamedTuple):
@@ -19,7 +19,7 @@ class Heard(NamedTuple):
 
 
 def reduced(layers: Any, weights: Mapping[str, Any]) -> Any:
-    return (layers.clip(-_OUTLIER, _OUTLIER) - weights["mean"]) @ weights["reduction"]
+    return (layers.clip(-OUTLIER, OUTLIER) - weights["mean"]) @ weights["reduction"]
 
 
 def smoothed(x: Any) -> Any:

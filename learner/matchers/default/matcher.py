@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from ...encoders import whisper_decoder
 from ...fingerprint import fingerprint, probe_sound
 from ...memory import Features, Ranking, Setup
 from ...percepts import Sound
@@ -37,13 +38,15 @@ class DefaultMatcher(Matcher):
     def warm_up(self) -> None:
         for stage in STAGES:
             stage.warm_up(self.setup.models)
+        whisper_decoder.warm_up(self.setup.models)
 
     def describe(self, percept: Sound) -> Features:
-        *_, both = Encoded(self.setup.models, percept).hearings()
-        return both
+        said = Encoded(self.setup.models, percept)
+        said.require_speech()
+        return said.as_lesson
 
     def describe_taught(self, sound: Sound) -> Features:
-        return Encoded(self.setup.models, sound).both
+        return Encoded(self.setup.models, sound).as_lesson
 
     def learn(self, lesson: int, word: int, features: Features) -> None:
         self.recordings.add(lesson, word, features)
@@ -60,7 +63,7 @@ class DefaultMatcher(Matcher):
     def file(self, features: Features, sight: Ranking | None, rejected: int | None) -> Filing:
         if not self.recordings.features:
             return Filing(None)
-        words, heard = self.recordings.weigh(features)
+        words, heard = self.recordings.weigh_lesson(features)
         needed = odds.to_join(len(words))
         evidence = odds.with_sight(heard, words, sight)
         allowed = np.where(words == rejected, -np.inf, evidence)

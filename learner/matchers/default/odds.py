@@ -14,8 +14,8 @@ PLAUSIBLE = 0.0  # below this evidence of sound, no look can speak for a word: o
 NEAREST = (4, 16), (PLAUSIBLE, -2.5)  # but less will do for the word that sounds nearest, the more words it beats
 
 
-def sight_limits() -> list[float]:
-    """The most that the object's look may count, against a word and for it."""
+def most_sight() -> float:
+    """The most that the object's look may count for a word. It never counts against: unlike things may share a name."""
     return thresholds("hearing")["sight"]
 
 
@@ -39,8 +39,7 @@ def with_sight(heard: Array, words: Array, sight: Ranking | None) -> Array:
 def fused(heard: Any, seen: Any, nearest: Any, words: int) -> Any:
     """Sound and sight together, for one word or an array of them. `nearest` is whether no other sounds nearer."""
     plausible = (heard > PLAUSIBLE) | (nearest & (heard > least(words)))
-    against, most = sight_limits()
-    return heard + np.clip(seen, against, np.where(plausible, most, 0))
+    return heard + np.clip(seen, 0, np.where(plausible, most_sight(), 0))
 
 
 def seen(words: Array, sight: Ranking) -> Array:

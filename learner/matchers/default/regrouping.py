@@ -15,7 +15,7 @@ RELUCTANCE = 1.0  # the evidence by which another word must be better, so that n
 
 def regroup(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator[Move]:
     summaries = recordings.summaries
-    words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
+    words, evidence = recordings.weigh_lesson(recordings.features[lesson], without=lesson)
     near = [int(words[i]) for i in np.argsort(-evidence)[: NEIGHBOURS + 1] if evidence[i] > odds.least(len(words))]
     for other in near:
         home = summaries.word_of[lesson]
@@ -54,7 +54,7 @@ def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -
 
 
 def _nearest_other(recordings: Recordings, lesson: int) -> int:
-    words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
+    words, evidence = recordings.weigh_lesson(recordings.features[lesson], without=lesson)
     return int(words[np.where(words == recordings.summaries.word_of[lesson], -np.inf, evidence).argmax()])
 
 
@@ -64,12 +64,12 @@ def _refile(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator
     home = summaries.word_of[lesson]
     if len(summaries.lessons[home]) < 2:
         return
-    words, evidence = recordings.weigh(recordings.features[lesson], without=lesson)
+    words, evidence = recordings.weigh_lesson(recordings.features[lesson], without=lesson)
     here, needed = float(evidence[words == home][0]), odds.to_join(len(words))
     evidence[(words == home) | (words == grouping.rejected(lesson))] = -np.inf
     if evidence.max() > here:
         evidence = odds.with_sight(evidence, words, grouping.sight(lesson))
-        if evidence.max() > max(here + odds.sight_limits()[1] / 2 + RELUCTANCE, needed):
+        if evidence.max() > max(here + odds.most_sight() / 2 + RELUCTANCE, needed):
             yield Move((lesson,), int(words[evidence.argmax()]))
             return
     if len(summaries.lessons[home]) > 2 and here < odds.PLAUSIBLE - 2 * RELUCTANCE:

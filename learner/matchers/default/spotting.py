@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...memory import Features
+from ...weights import thresholds
 from .sounds import FRAME_S, fast_frames, spoken
 from .warp import cheapest
 
@@ -40,10 +41,10 @@ def spot(sentence: Features, words: Sequence[Features]) -> list[tuple[float, Str
         cosines = frames[firsts[going] + row] @ heard.T
         totals[going], starts[going] = best + cosines, began
         earlier[going], earlier_starts[going] = moved + cosines, moved_from
-    return [
-        (float(totals[i, end] / lengths[i]), Stretch(FRAME_S * float(starts[i, end]), FRAME_S * (end + 1)))
-        for i, end in enumerate(totals.argmax(axis=1).tolist())
-    ]
+    before, after = thresholds("hearing")["spot margins"]  # for the weak consonants at either end
+    ends = totals.argmax(axis=1)
+    places = FRAME_S * np.c_[starts[np.arange(len(words)), ends], ends + 1] + (-before, after)
+    return list(zip((totals.max(axis=1) / lengths).tolist(), map(Stretch._make, places.tolist()), strict=True))
 
 
 def differing(one: Features, other: Features, alike: float) -> tuple[Stretch, Stretch]:

@@ -4,6 +4,9 @@ import threading
 
 import numpy as np
 import pytest
+from sim.model import build
+from sim.physics import LossyWire, SimulatedArm
+from sim.rigs import Rig
 
 from showtell.daemon.arm.calibration import Calibration, Pair
 from showtell.daemon.arm.plans import Planner
@@ -11,9 +14,6 @@ from showtell.hal.arm.feetech import FeetechArm
 from showtell.hal.arm.mover import Mover
 from showtell.hal.arm.paths import Paths
 from showtell.learner.percepts import Sighting
-from sim.model import build
-from sim.physics import LossyWire, SimulatedArm
-from sim.rigs import Rig
 
 
 @pytest.mark.parametrize("seed", [301, 307], ids=["stiff", "soft"])

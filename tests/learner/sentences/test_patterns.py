@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from showtell.learner.encoders import whisper_decoder
 from showtell.learner.errors import Refused
 from showtell.learner.sentences.patterns import Patterns
-from showtell.learner.sentences.writing import plain
+from showtell.learner.speech.writing import plain
 
 SHIPPED = Patterns()
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....learner.matchers.default import odds
 from ....learner.matchers.default.sounds import DISMISSED
-from ....learner.matchers.default.spotting import Stretch, differing
+from ....learner.matchers.default.spotting import Stretch, differing, spot
 from ...evaluate.splits import grouped
 from .corpus import FREE, Corpus, Take
 from .search import climb, use
@@ -14,10 +14,11 @@ from .search import climb, use
 SENTENCES = 30
 ONSET_S = 0.04  # kept before the best cut, as real voices vary more, and a clipped name is worse than a padded one
 LAGS = np.arange(-0.04, 0.17, 0.04)
+MARGINS = np.arange(0, 0.13, 0.02)
 
 
 def fit(corpus: Corpus) -> dict[str, object]:
-    return {"shared": _shared(corpus), "lag": _lag(corpus)}
+    return {"shared": _shared(corpus), "lag": _lag(corpus), "spot margins": _spot_margins(corpus)}
 
 
 def _shared(corpus: Corpus) -> float:
@@ -45,6 +46,23 @@ def _lag(corpus: Corpus) -> tuple[float, ...]:
 
     start, end = climb([LAGS, LAGS], merit)
     return start - ONSET_S, end
+
+
+def _spot_margins(corpus: Corpus) -> tuple[float, ...]:
+    """By where the name, as the other voice says it alone, fits best."""
+    alone = {(take.name, take.speaker): take.said.fast for take in reversed(corpus.alone)}
+    pairs = [
+        (take, heard)
+        for take in corpus.sentences(FREE, 1)
+        for (name, speaker), heard in alone.items()
+        if name == take.name and speaker != take.speaker
+    ]
+
+    def merit(*margins: float) -> float:
+        use({"spot margins": margins})
+        return _likeness(corpus, ((take, spot(take.said.fast, [heard])[0][1]) for take, heard in pairs))
+
+    return climb([MARGINS, MARGINS], merit)
 
 
 def _likeness(corpus: Corpus, cuts: Iterable[tuple[Take, Stretch]]) -> float:

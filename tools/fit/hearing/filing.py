@@ -1,4 +1,4 @@
-"""When a spoken lesson joins a word, and what its thing's look may count: by teaching, as the benchmark does."""
+"""When a spoken lesson joins a word, and what sight and transcripts count: by teaching, as the benchmark does."""
 
 from collections.abc import Sequence
 
@@ -20,9 +20,13 @@ from .search import climb, use
 
 SIZES = 6, 6, 6, 40  # of the vocabularies
 MERGING = 2  # what a wrong merge costs, besides its lessons being filed wrong
-UNLIKE = 0.85  # of the lessons of a name for unlike things, the least that must be filed right
-STEP = 0.25
-CHOICES = np.arange(0.5, 3.6, 0.5), np.arange(0.1, 0.8, 0.15), (-2, -1, -0.5, 0), (2, 3, 4.5, 6)
+UNLIKE = 0.85  # of the lessons of a name for unlike things, the least that should be filed right
+SHORTFALL = 1  # what falling short of that costs besides
+CHOICES = {
+    "join": (np.arange(1, 3.1, 0.25), (0.25, 0.4, 0.55)),
+    "sight": ((4, 5, 6),),
+    "written": ((0, 0.5, 1, 1.5, 2), (-2, -1.5, -1, -0.5, 0), (-4, -3.5, -3, -2.5, -2)),
+}
 
 
 def fit(corpus: Corpus) -> dict[str, object]:
@@ -40,16 +44,16 @@ def fit(corpus: Corpus) -> dict[str, object]:
         made.matcher.recordings.compare = compare
         return made
 
-    def outcome(numbers: Sequence[float], chosen: list[list[Lesson]]) -> Array:
-        """The shares filed right and merged."""
-        use({"join": numbers[:2], "sight": numbers[2:]})
-        return np.average([teach(learner(), lessons) for lessons in chosen], 0, list(map(len, chosen)))
+    def named(numbers: Sequence[float]) -> dict[str, object]:
+        return {"join": numbers[:2], "sight": numbers[2], "written": numbers[3:]}
 
-    join, growth, against, most = climb(CHOICES, lambda *numbers: outcome(numbers, runs) @ (1, -MERGING))
-    # A clear sound outranks sight. Asking for less sound instead would merge more words, and file no more right.
-    while against < 0 and outcome((join, growth, against, most), runs[-len(SIZES) :])[0] < UNLIKE:
-        against += STEP
-    return {"join": (join, growth), "sight": (against, most)}
+    def merit(*numbers: float) -> float:
+        use(named(numbers))
+        outcomes, sizes = np.array([teach(learner(), lessons) for lessons in runs]), np.array(list(map(len, runs)))
+        unlike = np.average(outcomes[-len(SIZES) :, 0], weights=sizes[-len(SIZES) :])
+        return float(np.average(outcomes, 0, sizes) @ (1, -MERGING) - SHORTFALL * max(0, UNLIKE - unlike))
+
+    return named(climb([choices for own in CHOICES.values() for choices in own], merit))
 
 
 def _runs(corpus: Corpus, setup: Setup) -> list[list[Lesson]]:
@@ -64,6 +68,7 @@ def _runs(corpus: Corpus, setup: Setup) -> list[list[Lesson]]:
             for voices, things in zip(chosen, choose(shuffled(pictures.files.values(), rng)), strict=False):
                 for takes, thing in zip(shuffled(voices.values(), rng), things, strict=False):
                     take, looks = takes[-1 if rng.random() < 0.25 else 0], pictures.features(thing)
-                    lessons.append((take.name, None if looks is None else looks[0], take.said.both))
+                    lessons.append((take.name, None if looks is None else looks[0], take.said.as_lesson))
+                    vars(take.said).pop("transcript", None)  # which is large
             runs.append(shuffled(lessons, rng))
     return runs

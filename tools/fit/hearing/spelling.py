@@ -10,7 +10,7 @@ from scipy.special import logsumexp
 
 from ....learner.sentences.spellings import HITS, Hit, Spellings
 from ....learner.sentences.utterance import Utterance
-from ....learner.sentences.writing import plain
+from ....learner.speech.writing import plain
 from .corpus import FAMILIES, FREE, PATTERNED, Corpus, Take
 
 SIZES = 5, 10, 25, 150, 600  # of the vocabularies

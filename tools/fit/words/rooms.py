@@ -14,11 +14,13 @@ from .signals import Signal, between, clock, coloured, filtered, levelled
 
 def recorded(rng: Generator, sound: Signal, speech: Sequence[Signal], harshness: float = 1.0) -> Sound:
     """The sound from a throat of another size, in another room, on another microphone. `speech` makes babble."""
+    return in_a_room(rng, faster(sound, between(rng, 0.85, 1.35 if rng.random() < 0.25 else 1.15)), speech, harshness)
 
+
+def in_a_room(rng: Generator, sound: Signal, speech: Sequence[Signal], harshness: float) -> Sound:
     def sometimes(chance: float) -> bool:
         return rng.random() < chance * harshness
 
-    sound = faster(sound, between(rng, 0.85, 1.35 if rng.random() < 0.25 else 1.15))
     sound = np.pad(sound, rng.integers(0, RATE // 3, 2))
     if sometimes(0.5):
         sound = fftconvolve(sound, _echoes(rng))[: len(sound) + RATE // 8]
