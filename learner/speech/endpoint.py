@@ -140,7 +140,7 @@ class NearVoice:
 
 
 def _nearest(utterance: Sound, earlier: float) -> Sound:
-    """If fainter talk led up to the loudest voice, went on after it, or reached the level `earlier`, only that voice."""
+    """If fainter talk came before the loudest voice or after it, or reached the level `earlier`, only that voice."""
     held = sustained(levels(utterance))
     faintest, loudest = held.max() - np.array(BEHIND_DB)
     near = np.flatnonzero(held > loudest).tolist()

@@ -37,6 +37,13 @@ ACCURATE = Stage(whisper.SMALL, 3 * 768, Path(__file__).with_name("accurate.safe
 STAGES = FAST, ACCURATE
 
 
+class _Hearing(NamedTuple):
+    layers: Array
+    features: Features
+    wordness: float
+    scale: float  # by which the voice was lowered
+
+
 class Encoded:
     """A recording, which each encoder hears only when that is asked for, and only once."""
 
@@ -45,11 +52,11 @@ class Encoded:
 
     @property
     def layers(self) -> Array:
-        return self._normalised[0]
+        return self._first.layers
 
     @property
     def fast(self) -> Features:
-        return self._fast[0]
+        return self._first.features
 
     @property
     def both(self) -> Features:
@@ -68,7 +75,7 @@ class Encoded:
     @property
     def wordness(self) -> tuple[float, float]:
         """The log odds that it is speech: by the fast stage, and by both."""
-        return self._fast[1], (self._fast[1] + self._accurate[1]) / 2
+        return self._first.wordness, (self._first.wordness + self._accurate[1]) / 2
 
     def require_speech(self) -> None:
         next(self.hearings())
@@ -76,24 +83,23 @@ class Encoded:
     def hearings(self) -> Iterator[Features]:
         """What the fast stage hears, if it is sure that this is speech; then what both do. Refuses other sounds."""
         plainly, least = thresholds("hearing")["wordness"]
-        if self._fast[1] > plainly or len(self.sound) > LONGEST_JUDGED_S * RATE:
+        if self._first.wordness > plainly or len(self.sound) > LONGEST_JUDGED_S * RATE:
             yield self.fast
         elif self.wordness[1] < least:
             raise not_a_word("only a sound such as a cough or a knock")
         yield self.both
 
     @cached_property
-    def _normalised(self) -> tuple[Array, float]:
-        """The fast encoder's frames, and the scale by which a high voice has been lowered."""
+    def _first(self) -> _Hearing:
+        """By the fast stage, which hears a high voice again, lowered. Whether it is speech is judged as it came."""
         layers = whisper.layers(self.models, FAST.encoder, self.sound)
-        scale = voice_scale(layers)
-        return layers if scale == 1 else whisper.layers(self.models, FAST.encoder, self.sound, scale), scale
-
-    @cached_property
-    def _fast(self) -> tuple[Features, float]:
-        return packed(self.layers, load_weights(FAST.weights))
+        features, wordness = packed(layers, load_weights(FAST.weights))
+        if (scale := voice_scale(layers) if wordness > 0 else 1) != 1:
+            layers = whisper.layers(self.models, FAST.encoder, self.sound, scale)
+            features = packed(layers, load_weights(FAST.weights))[0]
+        return _Hearing(layers, features, wordness, scale)
 
     @cached_property
     def _accurate(self) -> tuple[Features, float]:
-        layers = whisper.layers(self.models, ACCURATE.encoder, self.sound, self._normalised[1])
+        layers = whisper.layers(self.models, ACCURATE.encoder, self.sound, self._first.scale)
         return packed(layers, load_weights(ACCURATE.weights))

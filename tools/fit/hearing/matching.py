@@ -1,7 +1,7 @@
 """When two recordings are one word, when a word is known, and when the fast stage may answer alone."""
 
 from functools import cache
-from itertools import combinations, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +14,13 @@ from ....learner.matchers.default.sounds import DISMISSED, compared
 from ....learner.matchers.default.warp import Array
 from ....learner.memory import Features
 from ....learner.speech.transcript import Transcript
-from ..words.voices import PIPER_VOICES
 from .corpus import FAMILIES, Corpus
 from .search import use
 
 SIZES = 2, 8, 30, 120  # of the vocabularies
 UNKNOWN = 0.25  # the share of questions that are about a word never taught
-FAINT, KIN_MERGED = -2.0, 0.015  # a score, and the share of names with a part in common that may reach it
+FAINT = -2.0  # the least score that sight can make a match of
+KIN_MERGED = 0.03  # of names that share a part; most are spoiled, and some beyond telling apart
 LOSS = 0.002  # of right answers, that the fast stage may cost
 
 
@@ -38,15 +38,15 @@ def fit(corpus: Corpus) -> dict[str, object]:
 
 
 def _mismatch(corpus: Corpus) -> list[float]:
-    """What parts fewest pairs of one name in two voices, and still parts clean names that share a part, in one voice."""
+    """What costs one name in two voices least, and still parts names that share a part, in one voice."""
     same, kin = list[tuple[Features, Features]](), list[tuple[Features, Features]]()
-    for takes in (corpus.alone, corpus.held_out[::3]):
+    for takes in (corpus.alone, corpus.held_out):
         for take in takes:
+            family = next((family for family in FAMILIES if take.name in family), ())
+            others = [other for other in takes if other.name > take.name and other.speaker == take.speaker]
             again = [other for other in takes if other.name == take.name and other.speaker > take.speaker]
             same += [(take.said.both, other.said.both) for other in again[:2]]
-    for family, speaker in product(FAMILIES, PIPER_VOICES):
-        clean = {take.name: take.said.both for take in reversed(corpus.alone) if take.speaker == speaker}
-        kin += combinations([clean[name] for name in family], 2)
+            kin += [(take.said.both, other.said.both) for other in others if other.name in family]
 
     @cache
     def columns(share: float) -> list[Array]:
@@ -54,7 +54,6 @@ def _mismatch(corpus: Corpus) -> list[float]:
 
     def cost(numbers: tuple[float, ...]) -> tuple[bool, float]:
         right, wrong = (whole - numbers[2] * (worst - numbers[1]).clip(0) for whole, worst in columns(numbers[0]))
-        # Sight speaks for the wrong word when both name one thing, so even a faint likeness merges them.
         return bool(np.mean(wrong > FAINT) > KIN_MERGED), float(np.logaddexp(0, -right.clip(DISMISSED)).mean())
 
     return list(min(product((0.75, 0.85, 0.95), np.arange(0, 2, 0.05), (6, 12, 18)), key=cost))

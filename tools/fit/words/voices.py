@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 from numpy.random import Generator
 
 from ....learner.encoders.models import open_graph
@@ -67,6 +68,7 @@ def piper(spelling: str, voice: str, slowness: float) -> Sound:
 def _piper(voice: str) -> tuple:
     from huggingface_hub import hf_hub_download
 
+    onnxruntime.set_seed(0)  # Piper draws noise
     accent, quality = ("en_GB", "high") if voice == "cori" else ("en_US", "medium")
     name = f"en/{accent}/{voice}/{quality}/{accent}-{voice}-{quality}.onnx"
     graph, config = (Path(hf_hub_download("rhasspy/piper-voices", file)) for file in (name, f"{name}.json"))
