@@ -1,12 +1,15 @@
 """Filing spoken lessons under words with no typed names, when every lesson of a word is in another voice."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ...learner.learner import Described, Learner
-from ...learner.memory import Features
+from ...learner.matchers.default import DefaultMatcher
+from ...learner.matchers.default.sounds import scores
+from ...learner.matchers.default.warp import Array
+from ...learner.memory import Features, Setup
 from ..evaluate.material import Pictures, Sounds, source_of
 from ..evaluate.measures import filed_right
 from ..evaluate.splits import grouped, shuffled
@@ -36,11 +39,11 @@ AWKWARD: dict[str, Things] = {
 
 
 def run(trial: Trial) -> list[Report]:
-    learner = Learner(trial.setup)
     pictures = everyday(trial)
     report = Report("Spoken lessons", ["Words", "Lessons", "Filed right, %", "Worst run, %", "New words merged, %"])
     for name in SETS:
-        recordings = Sounds(word_files(trial, name), learner.matcher)
+        recordings = Sounds(word_files(trial, name), DefaultMatcher(trial.setup))
+        learner = learners(trial.setup)
         words = list(recordings.files)
         trials: list[tuple[str, list[str], Things]]
         trials = [(name, words, kinds), (f"{name}, last two thirds", list(thirds(words)[1]), kinds)]
@@ -51,9 +54,27 @@ def run(trial: Trial) -> list[Report]:
                 list(_lessons(chosen, recordings, pictures, things, np.random.default_rng(seed)))
                 for seed in range(1 if trial.quick else ROUNDS)
             ]
-            right, merged = 100 * np.array([teach(Learner(trial.setup), lessons) for lessons in runs]).T
+            right, merged = 100 * np.array([teach(learner(), lessons) for lessons in runs]).T
             report.rows.append([title, len(runs[0]), float(right.mean()), float(right.min()), float(merged.mean())])
     return [report]
+
+
+def learners(setup: Setup) -> Callable[[], Learner]:
+    """Makes new ones, which between them compare two recordings only once. The features must outlive them."""
+    known: dict[tuple[int, int], float] = {}
+
+    def compare(one: Features, others: Sequence[Features]) -> Array:
+        if new := [other for other in others if (id(one), id(other)) not in known]:
+            known.update(zip(((id(one), id(other)) for other in new), scores(one, new), strict=True))
+        return np.array([known[id(one), id(other)] for other in others])
+
+    def make() -> Learner:
+        made = Learner(setup)
+        assert isinstance(made.matcher, DefaultMatcher)
+        made.matcher.recordings.compare = compare
+        return made
+
+    return make
 
 
 def teach(learner: Learner, lessons: list[Lesson]) -> tuple[float, float]:

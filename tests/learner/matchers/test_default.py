@@ -9,9 +9,12 @@ from showtell.learner.errors import Refused
 from showtell.learner.learner import Described, Learner
 from showtell.learner.lexicon import Entry
 from showtell.learner.matchers.default import DefaultMatcher, odds
+from showtell.learner.matchers.default.sounds import with_transcript
 from showtell.learner.matchers.default.warp import cheapest
+from showtell.learner.media import read_sound
 from showtell.learner.memory import Ranking, Setup
 from showtell.learner.speech.word import isolate_word
+from showtell.tools.bench.conditions import faster, slower
 from showtell.tools.evaluate.material import Sounds
 from showtell.tools.folders import SOUNDS, by_name
 from support.accuracy import assert_right
@@ -108,6 +111,22 @@ def test_the_mocks_voices_are_understood_across_speakers(learner):
         learner.matcher.learn(number, number, lesson(learner, name).sound)
     firsts = [learner.matcher.rank(lesson(learner, name, 1).sound).first for name in PAPER_NAMES]
     assert_right(np.equal(firsts, range(13)), usual=1)
+
+
+def test_a_child_is_understood_as_an_adult_is(data, setup):
+    matcher, words = DefaultMatcher(setup), list(by_name(data / "words/arabic40", SOUNDS).values())[:20]
+    for number, takes in enumerate(words):
+        matcher.learn(number, number, matcher.describe(isolate_word(read_sound(takes[0].read_bytes()))))
+    children = [isolate_word(slower(faster(read_sound(takes[12].read_bytes()), 1.4), 1.4)) for takes in words]
+    assert_right([matcher.recognise(sound).answer == number for number, sound in enumerate(children)], usual=0.95)
+
+
+@pytest.mark.parametrize(("text", "sureness", "sign"), [("tree", -1, 1), ("three", -1, -1), ("dri", -9, 0), ("", 0, 0)])
+def test_transcripts_count_in_filing_only_if_they_agree_or_are_sure(learner, text, sureness, sign):
+    sound, recordings = lesson(learner, "tree").sound, learner.matcher.recordings
+    recordings.add(1, 1, with_transcript(sound, "tree", -1))
+    other = with_transcript(sound, text, sureness)
+    assert np.sign(recordings.weigh_lesson(other)[1] - recordings.weigh(other)[1]) == sign
 
 
 def test_coughs_knocks_and_alarms_are_no_words(data, setup):

@@ -19,6 +19,13 @@ def listen(stream, chunk=800, **options):
     return [(end / RATE, utterance) for end, utterance in fed if utterance is not None]
 
 
+def near_voice(stream):
+    """The first utterance, and when it was given."""
+    near, stream = NearVoice(), over_hiss(stream, 3e-4)
+    fed = ((start, near.feed(stream[start : start + 1600])) for start in range(0, len(stream), 1600))
+    return next((sound, start / RATE) for start, sound in fed if sound is not None)
+
+
 @pytest.mark.parametrize("hiss", [0, 0.001, 0.02])
 @pytest.mark.parametrize("wait", [0, 0.3, 6])
 def test_listening_stops_three_quarters_of_a_second_after_the_word(wait, hiss):
@@ -104,6 +111,18 @@ def test_talk_that_leads_up_to_a_nearer_voice_is_cut_away():
     talk, word = said("I was just telling my neighbour about the weather last week"), said("banana")
     stream = joined(1.0, talk * (0.2 * np.abs(word).max() / np.abs(talk).max()), 3.0)
     stream[int(2.5 * RATE) :][: len(word)] += word
-    near = NearVoice()
-    heard = [sound for sound in map(near.feed, np.array_split(over_hiss(stream, 3e-4), 60)) if sound is not None]
-    assert seconds(word) - 0.1 < seconds(heard[0]) < seconds(word) + 0.7
+    assert seconds(word) - 0.1 < seconds(near_voice(stream)[0]) < seconds(word) + 0.7
+
+
+def test_talk_that_goes_on_after_a_nearer_voice_is_cut_away_and_not_waited_for():
+    talk, word = said("I was just telling my neighbour about the weather last week and she agreed"), said("banana")
+    stream = joined(2.0, talk * (0.15 * word.std() / talk.std()), 3.0)
+    stream[2 * RATE :][: len(word)] += word
+    heard, when = near_voice(stream)
+    assert seconds(word) - 0.1 < seconds(heard) < seconds(word) + 0.7 and when < 2 + seconds(word) + 2
+
+
+def test_faint_talk_that_was_under_way_is_not_taken_for_the_name_after_a_lull():
+    talk, word = said("about the weather last week")[RATE // 10 :], said("banana")
+    heard, _ = near_voice(joined(talk * (0.1 * word.std() / talk.std()), 3.5, word, 2.0))
+    assert np.abs(heard).max() > 0.9 * np.abs(word).max()

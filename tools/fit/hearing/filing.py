@@ -4,12 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....learner.learner import Learner
-from ....learner.matchers.default import DefaultMatcher
-from ....learner.matchers.default.sounds import scores
-from ....learner.matchers.default.warp import Array
-from ....learner.memory import Features, Setup
-from ...bench.filing import AWKWARD, VOICES, Lesson, kinds, teach
+from ....learner.memory import Setup
+from ...bench.filing import AWKWARD, VOICES, Lesson, kinds, learners, teach
 from ...bench.labelled import thirds
 from ...bench.replaying import Replayed
 from ...evaluate.material import Pictures
@@ -30,19 +26,8 @@ CHOICES = {
 
 
 def fit(corpus: Corpus) -> dict[str, object]:
-    setup, known = Setup(corpus.listener.models), dict[tuple[int, int], float]()
-    runs = _runs(corpus, setup)
-
-    def compare(one: Features, others: Sequence[Features]) -> Array:
-        if new := [other for other in others if (id(one), id(other)) not in known]:
-            known.update(zip(((id(one), id(other)) for other in new), scores(one, new), strict=True))
-        return np.array([known[id(one), id(other)] for other in others])
-
-    def learner() -> Learner:
-        made = Learner(setup)
-        assert isinstance(made.matcher, DefaultMatcher)
-        made.matcher.recordings.compare = compare
-        return made
+    setup = Setup(corpus.listener.models)
+    runs, learner = _runs(corpus, setup), learners(setup)
 
     def named(numbers: Sequence[float]) -> dict[str, object]:
         return {"join": numbers[:2], "sight": numbers[2], "written": numbers[3:]}
