@@ -9,7 +9,7 @@ from .head import OUTLIER
 from .warp import Array
 
 WEIGHTS = Path(__file__).with_name("vtln.safetensors")
-STEP = 0.05
+STEPS = 20  # in a unit of scale, each with its own filters
 
 
 def pooled(layers: Array) -> Array:
@@ -20,4 +20,5 @@ def voice_scale(layers: Array) -> float:
     """How many times higher than an adult's this voice is. It is 1 for most adults, who need no second hearing."""
     weights = load_weights(WEIGHTS)
     scale = float(np.exp(pooled(layers) @ weights["slope"] + weights["bias"][0]))
-    return STEP * round(min(scale, float(weights["range"][1])) / STEP) if scale > weights["range"][0] else 1
+    least, most = weights["range"].tolist()
+    return round(min(scale, most) * STEPS) / STEPS if scale > least else 1

@@ -106,11 +106,13 @@ class Corpus:
 
     def sentences(self, patterns: tuple[str, ...], each: int) -> list[Take]:
         """Their group is the pattern."""
-        chosen = [(i + turn, name) for i, name in enumerate(self.names) for turn in range(each)]
+        chosen = [
+            (patterns[(i + turn) % len(patterns)], name, voices.PIPER_VOICES[(i // len(patterns) + turn) % 2], i % 2)
+            for i, name in enumerate(self.names)
+            for turn in range(each)
+        ]
         return self._takes(
-            (pattern, name, voice, self.say(pattern.format(name), voice, number // 2 % 2))
-            for number, name in chosen
-            for pattern, voice in [(patterns[number % len(patterns)], voices.PIPER_VOICES[number % 2])]
+            (pattern, name, voice, self.say(pattern.format(name), voice, take)) for pattern, name, voice, take in chosen
         )
 
     def say(self, text: str, voice: str, take: int = 0) -> Sound:

@@ -16,6 +16,8 @@ from .corpus import FAMILIES, FREE, PATTERNED, Corpus, Take
 SIZES = 5, 10, 25, 150, 600  # of the vocabularies
 NAMES_OF_THINGS = 8  # how much likelier each is drawn than a word of `fit/`, which are all short
 LOOK_ALIKES = 0.5  # the share of vocabularies that hold the two names spelt most like the one that is said
+RIDGE = 1e-3
+REFUSED = 0.93  # of the names that were not typed, at least: a wrong name is worse than none
 
 Question = tuple[list[list[float]], int]  # each name's terms, and which is right: -1 if none is
 
@@ -23,8 +25,8 @@ Question = tuple[list[list[float]], int]  # each name's terms, and which is righ
 def fit(corpus: Corpus) -> dict[str, object]:
     takes = {
         "alone": corpus.spelt + corpus.alone[::2],
-        "in a pattern": corpus.sentences(PATTERNED, 1),
-        "anywhere": corpus.sentences(FREE, 2),
+        "in a pattern": corpus.sentences(PATTERNED, 3),
+        "anywhere": corpus.sentences(FREE, 3),
     }
     return {"spelt": {kind: _regress(kind, list(_questions(corpus, kind, own))) for kind, own in takes.items()}}
 
@@ -75,9 +77,10 @@ def _regress(kind: str, questions: list[Question]) -> list[float]:
 
     def cost(weights: np.ndarray) -> float:
         odds = terms @ weights + absent
-        return float((logsumexp(odds, axis=1) - odds[rows, right]).mean() + 1e-5 * weights @ weights)
+        return float((logsumexp(odds, axis=1) - odds[rows, right]).mean() + RIDGE * weights[:-1] @ weights[:-1])
 
     weights = minimize(cost, np.zeros(terms.shape[2])).x
+    weights[-1] -= max(0, np.quantile((terms @ weights + absent)[right < 0, :-1].max(axis=1).clip(-99), REFUSED))
     met = (terms @ weights + absent).argmax(axis=1) == right % terms.shape[1]
     print(f"spelt {kind}: {met[right >= 0].mean():.1%} answered right, {met[right < 0].mean():.1%} of others refused")
     return weights.tolist()
