@@ -1,6 +1,7 @@
 """Filing spoken lessons under words with no typed names, when every lesson of a word is in another voice."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,11 @@ from ...learner.matchers.default import DefaultMatcher
 from ...learner.matchers.default.sounds import scores
 from ...learner.matchers.default.warp import Array
 from ...learner.memory import Features, Setup
+from ...learner.speech.word import isolate_word
 from ..evaluate.material import Pictures, Sounds, source_of
 from ..evaluate.measures import filed_right
 from ..evaluate.splits import grouped, shuffled
+from . import speaking
 from .labelled import thirds
 from .objects import everyday
 from .report import Report, Trial
@@ -20,6 +23,7 @@ from .words import SETS, word_files
 
 VOICES = 4
 ROUNDS = 10
+MANY = 1000
 
 Lesson = tuple[str, Features | None, Features | None]  # the true word, the look and the sound; None was refused
 Things = Callable[[list[list[Path]]], Iterable[list[Path]]]  # from the categories' pictures to each word's
@@ -56,6 +60,9 @@ def run(trial: Trial) -> list[Report]:
             ]
             right, merged = 100 * np.array([teach(learner(), lessons) for lessons in runs]).T
             report.rows.append([title, len(runs[0]), float(right.mean()), float(right.min()), float(merged.mean())])
+    lessons = list(_made_up(4 if trial.quick else MANY, pictures, DefaultMatcher(trial.setup)))
+    right, merged = 100 * np.array(teach(Learner(trial.setup), lessons))
+    report.rows.append([f"{MANY} made-up names, in two synthetic voices", len(lessons), right, right, merged])
     return [report]
 
 
@@ -103,3 +110,16 @@ def _lessons(
     for word, thing, take in shuffled(paired, rng):
         looks = pictures.features(thing)
         yield word, None if looks is None else looks[0], recordings.features(take)
+
+
+def _made_up(count: int, pictures: Pictures, matcher: DefaultMatcher) -> Iterator[Lesson]:
+    """Names of two or three syllables, each for two things of a kind. Several names share each kind."""
+    rng, names, categories = np.random.default_rng(0), dict[str, None](), list(pictures.files.values())
+    syllables = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in ("a", "ee", "o", "oo")]
+    while len(names) < count:
+        names["".join(rng.choice(syllables, rng.integers(2, 4)))] = None
+    for (number, name), turn in shuffled(product(enumerate(names), range(2)), rng):
+        things = categories[number % len(categories)]
+        looks = pictures.features(things[(number // len(categories) * 2 + turn) % len(things)])
+        sound = isolate_word(speaking.say(name, speaking.VOICES[(number + turn) % 3]))
+        yield name, None if looks is None else looks[0], matcher.describe_taught(sound)

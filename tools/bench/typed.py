@@ -14,6 +14,11 @@ from .stock import takes
 from .word_peers import Transcriber
 
 SETS = "english25", "english150"
+# The words of arabic40, in the order of its folders, as a language model spelt them.
+ARABIC = (  # noqa: SIM905
+    "خلف إلغاء إغلاق رقم اتجاه تعطيل أسفل ثمانية تفعيل إدخال خمسة أمام أربعة يسار تحريك التالي تسعة لا موافق واحد "
+    "فتح خيارات السابق استقبال تسجيل يمين تدوير إرسال سبعة ستة ابدأ توقف ثلاثة اثنان تراجع أعلى نعم صفر تكبير تصغير"
+).split()
 RACED = 120  # recordings, as the peer is slow
 
 
@@ -21,6 +26,8 @@ def run(trial: Trial) -> list[Report]:
     report = Report("Typed names, %", ["Said", "Count", "Right first", "Right and sure", "Refused if not typed"])
     report.rows = [rate(trial, name, _files(trial, f"words/{name}")) for name in SETS]
     report.rows.append(rate(trial, "orders", _files(trial, "sentences/orders")))
+    arabic = zip(ARABIC, _files(trial, "words/arabic40").values(), strict=False)
+    report.rows.append(rate(trial, "arabic40", {name: paths[::5] for name, paths in arabic}))
     return [report, race(trial)]
 
 

@@ -54,9 +54,12 @@ def least(words: int) -> float:
     return float(np.interp(words, *NEAREST))
 
 
-def to_join(words: int) -> float:
-    """The evidence that a recording needs to join one of this many words. A wrong merge is worse than a split."""
-    return float(np.dot(thresholds("hearing")["join"], (1, np.log(words))))
+def to_join(words: int, pairs: int = 1) -> float:
+    """The evidence that is needed to join one of this many words. A wrong merge is worse than a split.
+
+    Less will do if it is the mean over several `pairs` of recordings, as chance then plays less part.
+    """
+    return float(np.dot(thresholds("hearing")["join"], (1, np.log(words), -np.log(pairs))))
 
 
 def to_know(words: int) -> float:

@@ -1,13 +1,13 @@
 """The recordings that have been taught, and finding the words that a new one might be."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...memory import Features
 from ...vector_index import VectorIndex
 from . import odds
-from .sounds import SUMMARY, scores, summary, written
+from .sounds import DISMISSED, SUMMARY, scores, summary, written
 from .warp import Array
 
 SHORTLIST = {1: 10, 2: 20}  # words whose recordings are warped, by the number of stages
@@ -32,24 +32,18 @@ class Recordings:
 
     def weigh(self, features: Features) -> tuple[Array, Array]:
         """Every word, and the evidence of sound for each."""
-        return self._weigh(features, self.compare)
+        return self._weigh(features, filing=False)
 
     def weigh_lesson(self, features: Features, without: int | None = None) -> tuple[Array, Array]:
         """The same for filing, in which transcripts count too. The lesson `without` is left out."""
-        return self._weigh(features, self._compare_lessons, without)
+        return self._weigh(features, filing=True, without=without)
 
     def table(self, these: Sequence[int], those: Sequence[int]) -> Array:
-        others = [self.features[lesson] for lesson in those]
-        return np.array([self._compare_lessons(self.features[lesson], others) for lesson in these])
+        """The scores of some lessons with those of one word."""
+        ones, others = ([self.features[lesson] for lesson in some] for some in (these, those))
+        return np.array([_with_transcripts(self.compare(one, others), one, others) for one in ones])
 
-    def _compare_lessons(self, one: Features, others: Sequence[Features]) -> Array:
-        """A transcript may be wrong, so it cannot put a plausible sound beyond the help of sight."""
-        heard = self.compare(one, others)
-        return np.maximum(heard + written(one, others), np.minimum(heard, odds.PLAUSIBLE + DOUBTED))
-
-    def _weigh(
-        self, features: Features, compare: Callable[[Features, Sequence[Features]], Array], without: int | None = None
-    ) -> tuple[Array, Array]:
+    def _weigh(self, features: Features, filing: bool, without: int | None = None) -> tuple[Array, Array]:
         summaries = self.summaries
         words, rough = summaries.index[0], summaries.products(summary(features))
         if without is not None:
@@ -58,10 +52,18 @@ class Recordings:
         nearest = {}
         for place in np.argsort(-best, kind="stable")[: SHORTLIST[features.shape[1]]].tolist():
             if lessons := [lesson for lesson in summaries.lessons[int(words[place])] if lesson != without]:
-                nearest[place] = [lessons[i] for i in np.argsort(-rough[summaries.rows(lessons)])[:NEAREST]]
+                order = np.argsort(-rough[summaries.rows(lessons)])[:NEAREST]
+                nearest[place] = [self.features[lessons[i]] for i in order]
         evidence = UNLIKELY + best.clip(-1).astype(np.float64)
         if nearest:
-            found = compare(features, [self.features[lesson] for lessons in nearest.values() for lesson in lessons])
-            ends = np.cumsum([len(lessons) for lessons in nearest.values()])
-            evidence[list(nearest)] = [max(odds.evidence(own), UNLIKELY + 1) for own in np.split(found, ends[:-1])]
+            found = self.compare(features, [other for others in nearest.values() for other in others])
+            ends = np.cumsum([len(others) for others in nearest.values()])
+            for (place, others), own in zip(nearest.items(), np.split(found, ends[:-1]), strict=True):
+                counted = _with_transcripts(own, features, others) if filing and own.max() > DISMISSED else own
+                evidence[place] = max(odds.evidence(counted), UNLIKELY + 1)
         return words, evidence
+
+
+def _with_transcripts(heard: Array, one: Features, others: Sequence[Features]) -> Array:
+    """All of a word's transcripts speak together. They may be wrong, so sight can still help a plausible sound."""
+    return np.maximum(heard + written(one, others).mean(), np.minimum(heard, odds.PLAUSIBLE + DOUBTED))

@@ -46,6 +46,8 @@ def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -
     # Most lessons of both must agree, or one stray lesson would join two words.
     if min(heard, np.quantile([odds.evidence(column) for column in table.T], 0.4)) < odds.least(len(lessons)):
         return False
+    if table.mean() > odds.to_join(len(lessons), table.size):
+        return True
     # Which word is nearest is slow to find, and matters only where the sound alone is not plausible.
     nearest = heard > odds.PLAUSIBLE or all(_nearest_other(recordings, lesson) == more for lesson in recent)
     # Several objects say more than one, though not each as much again.

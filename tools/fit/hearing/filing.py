@@ -16,12 +16,12 @@ from .search import climb, use
 
 SIZES = 6, 6, 6, 40  # of the vocabularies
 MERGING = 2  # what a wrong merge costs, besides its lessons being filed wrong
-UNLIKE = 0.85  # of the lessons of a name for unlike things, the least that should be filed right
+UNLIKE = 0.9  # of the lessons of a name for unlike things, that should be filed right; other voices do worse
 SHORTFALL = 1  # what falling short of that costs besides
 CHOICES = {
-    "join": (np.arange(1, 3.1, 0.25), (0.25, 0.4, 0.55)),
+    "join": (np.arange(1, 3.1, 0.25), (0.25, 0.4, 0.55), (0, 0.2, 0.4, 0.6)),
     "sight": ((4, 5, 6),),
-    "written": ((0, 0.5, 1, 1.5, 2), (-2, -1.5, -1, -0.5, 0), (-4, -3.5, -3, -2.5, -2)),
+    "written": ((0, 0.5, 1, 1.5, 2), (-4, -3, -2, -1, 0), (-4, -3.5, -3, -2.5, -2)),
 }
 
 
@@ -30,7 +30,7 @@ def fit(corpus: Corpus) -> dict[str, object]:
     runs, learner = _runs(corpus, setup), learners(setup)
 
     def named(numbers: Sequence[float]) -> dict[str, object]:
-        return {"join": numbers[:2], "sight": numbers[2], "written": numbers[3:]}
+        return {"join": numbers[:3], "sight": numbers[3], "written": numbers[4:]}
 
     def merit(*numbers: float) -> float:
         use(named(numbers))
@@ -46,14 +46,17 @@ def _runs(corpus: Corpus, setup: Setup) -> list[list[Lesson]]:
     tuning = thirds(list(by_name(corpus.data / "objects/everyday150", PICTURES).items()))[0]
     pictures = Pictures({name: paths[:VOICES] for name, paths in tuning}, Replayed(setup), turned=True)
     words = [grouped(takes, lambda take: take.speaker) for takes in grouped(corpus.held_out, lambda t: t.name).values()]
-    for choose in (kinds, kinds, *AWKWARD.values()):
+    shared, unlike = AWKWARD.values()
+    # The last runs have no transcripts, as in a language that Whisper cannot spell.
+    for choose, spelt in ((kinds, True), (kinds, True), (shared, True), (unlike, True), (unlike, False)):
         for size in SIZES:
             lessons: list[Lesson] = []
             chosen = sorted(shuffled(words, rng)[: 2 * size], key=len)[-size:]
             for voices, things in zip(chosen, choose(shuffled(pictures.files.values(), rng)), strict=False):
                 for takes, thing in zip(shuffled(voices.values(), rng), things, strict=False):
                     take, looks = takes[-1 if rng.random() < 0.25 else 0], pictures.features(thing)
-                    lessons.append((take.name, None if looks is None else looks[0], take.said.as_lesson))
+                    sound = take.said.as_lesson if spelt else take.said.both
+                    lessons.append((take.name, None if looks is None else looks[0], sound))
                     vars(take.said).pop("transcript", None)  # which is large
             runs.append(shuffled(lessons, rng))
     return runs
