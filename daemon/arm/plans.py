@@ -131,7 +131,7 @@ class Planner:
                         failure = _clearer(failure, error)
                     else:
                         yield approaches[-1], (0, turn)
-            yield from ((approach, turn + np.radians(DROP_TURNS_DEG)) for approach in approaches)
+            yield from ((approach, [turn + math.radians(by) for by in DROP_TURNS_DEG]) for approach in approaches)
 
         for approach, by in ((approach, by) for approach, turns in attempts() for by in turns):
             try:

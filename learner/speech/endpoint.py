@@ -145,8 +145,9 @@ def _nearest(utterance: Sound, earlier: float) -> Sound:
     faintest, loudest = held.max() - np.array(BEHIND_DB)
     near = np.flatnonzero(held > loudest).tolist()
     lead = held[: max(0, near[0] - CLING)]
-    tail = held[np.flatnonzero(held > held.max() - TRAILING_DB)[-1] + CLING :]
-    if faintest < earlier < loudest or np.sum(lead > faintest) >= TALK or np.sum(tail > faintest) >= TRAILING:
+    tail = held[np.flatnonzero(held > held.max() - TRAILING_DB)[-1] + CLING + TRAILING :]
+    goes_on = np.any(tail > max(faintest, background(held) + ONSET_DB))
+    if faintest < earlier < loudest or np.sum(lead > faintest) >= TALK or goes_on:
         return utterance[max(0, near[0] - CLING) * STEP : (near[-1] + CLING + AIR // 2) * STEP]
     return utterance
 

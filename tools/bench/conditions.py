@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import cast
 
 import av
+import av.filter
 import cv2
 import numpy as np
 from numpy.typing import NDArray
