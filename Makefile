@@ -18,8 +18,9 @@ demo: .venv/core
 laptop: .venv/core
 	$(BIN)/showtell laptop
 
+# Two workers for each of two cores, as many tests wait for a daemon or a browser.
 test: .venv/dev models
-	$(BIN)/pytest -q -n 2 --dist loadgroup
+	$(BIN)/pytest -q -n 4 --dist loadgroup
 
 peers: .venv/dev models
 	.ci/apt gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-ugly python3-gi

@@ -17,7 +17,7 @@ from .search import climb, use
 SIZES = 6, 6, 6, 40  # of the vocabularies
 MERGING = 2  # what a wrong merge costs, besides its lessons being filed wrong
 UNLIKE = 0.9  # of the lessons of a name for unlike things, that should be filed right; other voices do worse
-SHORTFALL = 4  # what falling short of that costs besides
+SHORTFALL = 1  # what falling short of that costs besides
 CHOICES = {
     "join": (np.arange(1, 3.1, 0.25), (0.25, 0.4, 0.55), (0, 0.2, 0.4, 0.6)),
     "sight": ((4, 5, 6),),
@@ -35,7 +35,7 @@ def fit(corpus: Corpus) -> dict[str, object]:
     def merit(*numbers: float) -> float:
         use(named(numbers))
         outcomes, sizes = np.array([teach(learner(), lessons) for lessons in runs]), np.array(list(map(len, runs)))
-        unlike = np.average(outcomes[-2 * len(SIZES) :, 0], weights=sizes[-2 * len(SIZES) :])
+        unlike = np.average(outcomes[-len(SIZES) :, 0], weights=sizes[-len(SIZES) :])
         return float(np.average(outcomes, 0, sizes) @ (1, -MERGING) - SHORTFALL * max(0, UNLIKE - unlike))
 
     return named(climb([choices for own in CHOICES.values() for choices in own], merit))
