@@ -10,7 +10,9 @@ from sim.rigs import Rig
 
 from showtell.daemon.arm.calibration import Calibration, Pair
 from showtell.daemon.arm.plans import Planner
+from showtell.hal.arm.base import ROLL
 from showtell.hal.arm.feetech import FeetechArm
+from showtell.hal.arm.kinematics import SO101
 from showtell.hal.arm.mover import Mover
 from showtell.hal.arm.paths import Paths
 from showtell.learner.percepts import Sighting
@@ -38,3 +40,8 @@ def test_a_cube_that_seems_wider_than_it_is_is_not_jammed_against_the_table(tmp_
     mover.grip(plan.close, plan.width_mm)
     mover.follow(paths.straight(mover.at, paths.raised(mover.at)))
     assert world.things["cube"][2] > 0.07
+
+
+def test_the_roll_keeps_clear_of_its_end_stops_though_its_zero_is_off(data):
+    stops = np.degrees(build(data / "so101", Rig.draw(0)).joint("wrist_roll").range)
+    assert ((SO101.range_deg[ROLL] - stops) * (1, -1) > 6).all()
