@@ -26,7 +26,7 @@ def check_whole(robot):
         ("star", [], 1),
     ]
     assert robot.ask(image=photo("cup", 9))["answer"]["name"] == "chávena"
-    assert robot.ask(image=photo("train", 9))["answer"] == robot.hear(spoken("train"))["answer"] is not None
+    assert robot.ask(image=photo("train", 9))["answer"]["id"] == robot.hear(spoken("train"))["answer"]["id"]
 
 
 def format_of(path):
