@@ -16,6 +16,7 @@ TERMS = (
     "very object",
     "patches",
     "same colours",
+    "concepts",
     "few objects",
     "variety",
     "rival",
@@ -37,20 +38,21 @@ STEEPNESS = 60  # log odds for each unit of similarity, at the boundary that a c
 
 def terms(compared: Comparison) -> Array:
     """A row of TERMS for each shortlisted word."""
-    c, ones = compared, np.ones(len(compared.nearest))
+    c, ones = compared.likeness, np.ones(len(compared.shortlist))
     return np.column_stack(
         [
             c.similarity,
             (c.nearest - VERY_OBJECT).clip(0),
             c.patches,
             (c.colour - SAME_COLOURS).clip(0),
+            c.concepts,
             1 / c.objects,
             c.variety,
-            _best_rival(c.similarity, c.twin),
-            c.shared * ones,
-            c.colour_gap,
-            c.colour_gap * c.lookalike,
-            np.log(len(c.words)) * ones,
+            _best_rival(c.similarity, compared.twin),
+            compared.shared * ones,
+            compared.colour_gap,
+            compared.colour_gap * compared.lookalike,
+            np.log(len(compared.words)) * ones,
             ones,
         ]
     )
@@ -59,7 +61,7 @@ def terms(compared: Comparison) -> Array:
 def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: Mapping[str, Any]) -> Ranking:
     """`model` has the weights of TERMS for `which` and for `whether`."""
     given, short, twin = terms(compared), compared.shortlist, compared.twin
-    allowed = expit(STEEPNESS * compared.clearance)
+    allowed = expit(STEEPNESS * compared.likeness.clearance)
     which, whether = given @ model["which"] + np.log(allowed + 1e-9), expit(given @ model["whether"]) * allowed
     twin = twin & (allowed > 0.5)
     shares = np.ones(len(short))
@@ -69,21 +71,21 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
             whether[twin].max(),
             (1 - NEWER_NAME) / (count - 1),
         )
-        shares[np.where(twin, compared.lesson, 0).argmax()] = NEWER_NAME
+        shares[np.where(twin, compared.likeness.lesson, 0).argmax()] = NEWER_NAME
     # The words that were not shortlisted keep their order, with next to no chance.
     chances = 1e-12 * (1 + compared.rough.astype(np.float64))
     fits, similarity = np.zeros(len(chances)), compared.rough.copy()
     chances[short] += 1e-11 + (own := softmax(which + np.log(shares)) * whether * (1 - 1e-7))
     # What is too unsure for an answer is found only if it is likelier than not, and its patches point the same way.
-    backed = (own > 0.5 * shares) & (compared.patches == compared.patches.max())
+    backed = (own > 0.5 * shares) & (compared.likeness.patches == compared.likeness.patches.max())
     by_kind = np.where(backed | (own > fitted["answer"] * shares), own, own / 2)
     as_object = _as_object(compared, twin, shares * allowed) * allowed
     by_kind *= 1 - _best_rival(as_object, twin)
     fits[short] = np.maximum(by_kind, OBJECT_ALONE * as_object) / shares
-    similarity[short] = np.where(allowed > 0.5, compared.similarity, 0)
+    similarity[short] = np.where(allowed > 0.5, compared.likeness.similarity, 0)
     slope, intercept = fitted["witness"]
     likeness, known = np.zeros(len(chances)), own.max() > fitted["answer"]
-    likeness[short] = compared.coloured_patches + compared.colour
+    likeness[short] = compared.likeness.coloured_patches + compared.likeness.colour
     # The softmax also serves look-alikes, so it gives a large vocabulary's many unrelated runners-up too much.
     best = chances.argmax()
     chances[best] *= (boost := np.exp(fitted["boost"] * crowding(compared)))
@@ -93,7 +95,7 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
 
 def crowding(compared: Comparison) -> float:
     """From 0 to 1: how far the words are many and unrelated, and the nearest was taught on a single object."""
-    many, single = np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)), max(0, 2 - compared.objects[0])
+    many, single = np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)), max(0, 2 - compared.likeness.objects[0])
     return float(many * single * max(0, 1 - 2 * compared.shared))
 
 
@@ -102,7 +104,7 @@ def _as_object(compared: Comparison, twin: Array, prior: Array) -> Array:
 
     Only a search by name uses it: whoever asks for a thing has some reason to think that it is there.
     """
-    tuned, c = thresholds("finding"), compared
+    tuned, c = thresholds("finding"), compared.likeness
     merit = c.nearest + tuned["patches"] * (c.coloured_patches - 1) + tuned["colour"] * (c.colour - 1)
     merit = np.where(twin, merit[twin].max(initial=-9), merit)
     shares = softmax(tuned["which"] * merit + np.log(prior + 1e-9)) * (1 - 1e-7)

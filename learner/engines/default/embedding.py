@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.special import softmax
 
 from ...encoders import dinov2, siglip
 from ...encoders.models import Models
@@ -24,6 +25,7 @@ CONTEXT_PATCHES = 8  # about as many as a thing takes up in a whole frame
 FAVOUR = 4.0  # how strongly upright turns outweigh the others
 WORTH_A_LOOK = 0.7  # the weight that a turn needs, beside the best one's, to be shown to SigLIP
 SHARES = {"kind": 0.32, "detail": 0.1, "siglip": 0.58}  # of the full embedding
+CONCEPT_SHARPNESS = 80  # log odds of a concept, for each unit of cosine with its text
 QUICK, FULL = 2 * dinov2.WIDTH, 3 * dinov2.WIDTH + siglip.WIDTH  # numbers in each embedding
 ONE_GLANCE, TWO_GLANCES, ALL_GLANCES, BOTH_ENCODERS = range(4)
 
@@ -79,6 +81,16 @@ def full_embedding(tokens: Tokens, weights: Mapping[str, Array]) -> Array:
         "siglip": (tokens.siglip - weights["siglip mean"]) @ weights["siglip metric"],
     }
     return np.concatenate([np.float32(share**0.5) * unit(parts[name]) for name, share in SHARES.items()])
+
+
+def concepts(tokens: Tokens, weights: Mapping[str, Array]) -> Array:
+    """Which of some hundreds of everyday nouns SigLIP takes it for: a wooden spoon and a red one are both "spoon".
+
+    The nouns are never answers, only a way to compare. The product of two such vectors is their overlap, from 0 to 1.
+    """
+    if tokens.siglip is None:
+        return np.zeros(len(weights["concepts"]), np.float32)
+    return np.sqrt(softmax(CONCEPT_SHARPNESS * (weights["concepts"] @ tokens.siglip)))
 
 
 def in_context(models: Models, sighting: Sighting) -> Array:

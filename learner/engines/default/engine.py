@@ -23,8 +23,8 @@ from .crops import Crop
 from .embedding import ALL_GLANCES, BOTH_ENCODERS, FULL, METRIC, QUICK, Tokens
 from .gallery import Comparison, Gallery, Texture
 
-# A lesson's features, in bytes: its quick, full and context embeddings, its colours, and then its patches.
-PARTS = np.cumsum([QUICK, FULL, WIDTH, COLOURS])
+# A lesson's features, in bytes: its quick, full and context embeddings, its colours, its patches and its concepts.
+PARTS = np.cumsum([QUICK, FULL, WIDTH, COLOURS, patches.KEPT * patches.WIDTH])
 BY_COLOUR = (0.6, 1), (0, 0.24)  # an overlap of colours, and what it adds to a resemblance. No colour counts against
 
 
@@ -80,7 +80,8 @@ class DefaultEngine(Engine):
 
     def rank(self, features: Features) -> Ranking:
         _, full, _, texture = _unpacked(features)
-        return self.decide([Query(BOTH_ENCODERS, full, texture._replace(patches=patches.unpacked(texture.patches)))])
+        texture = Texture(texture.colours, patches.unpacked(texture.patches), embedding.unit(texture.concepts))
+        return self.decide([Query(BOTH_ENCODERS, full, texture)])
 
     def recognise(self, percept: Sighting) -> Ranking:
         return self.decide(self.queries(percept))
@@ -113,7 +114,7 @@ class DefaultEngine(Engine):
             may_be_found = query.stage < ALL_GLANCES and found.fits is not None and found.fits.max() > stage["unknown"]
             unknown = found.scores.sum() < stage["unknown"] and not may_be_found
             settled = unknown or found.confidence > stage["sure"]
-            if settled and (query.stage == BOTH_ENCODERS or np.isinf(compared.clearance[0])):
+            if settled and (query.stage == BOTH_ENCODERS or np.isinf(compared.likeness.clearance[0])):
                 break
         return found
 
@@ -122,7 +123,7 @@ def query_of(tokens: Tokens, tints: Array) -> Query:
     embed = embedding.full_embedding if tokens.stage == BOTH_ENCODERS else embedding.quick_embedding
     weights = load_weights(METRIC)
     own = patches.descriptors(tokens.patches, tokens.pixels, weights)
-    return Query(tokens.stage, embed(tokens, weights), Texture(tints, own))
+    return Query(tokens.stage, embed(tokens, weights), Texture(tints, own, embedding.concepts(tokens, weights)))
 
 
 def features_of(tokens: Tokens, context: Array, tints: Array) -> Features:
@@ -130,13 +131,15 @@ def features_of(tokens: Tokens, context: Array, tints: Array) -> Features:
     quick, full = embedding.quick_embedding(tokens, weights), embedding.full_embedding(tokens, weights)
     vectors = quick, full, embedding.context_embedding(context, weights), tints
     own = patches.packed(patches.descriptors(tokens.patches, tokens.pixels, weights))
-    return np.concatenate(
-        [*(np.rint(127 * each / np.abs(each).max()).astype(np.int8) for each in vectors), own.ravel()]
-    )
+    return np.concatenate([*map(_as_bytes, vectors), own.ravel(), _as_bytes(embedding.concepts(tokens, weights))])
+
+
+def _as_bytes(vector: Array) -> Array:
+    return np.rint(127 * vector / np.abs(vector).max()).astype(np.int8)
 
 
 def _unpacked(features: Features) -> tuple[Array, Array, Array, Texture]:
-    """The vectors get their unit length back."""
-    *vectors, own = np.split(features, PARTS)
+    """The vectors get their unit length back. The texture is a copy, so that the gallery keeps no more than that."""
+    *vectors, own, concepts = np.split(features, PARTS)
     quick, full, context, tints = (embedding.unit(each.astype(np.float32)) for each in vectors)
-    return quick, full, context, Texture(tints, own.reshape(patches.KEPT, -1))
+    return quick, full, context, Texture(tints, own.reshape(patches.KEPT, -1).copy(), concepts.copy())

@@ -1,11 +1,12 @@
 """The embeddings that have been taught, and how a new one compares with each word's."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...vector_index import VectorIndex
 from ...vision.shapes import Array
+from .embedding import unit
 from .patches import agreement
 
 SHORTLIST = 10  # words that are judged by more than their nearest lesson
@@ -25,28 +26,35 @@ class Texture(NamedTuple):
 
     colours: Array
     patches: Array
+    concepts: Array
+
+
+class Likeness(NamedTuple):
+    """How a thing compares with one word; or, with arrays for numbers, with several. Similarities are cosines."""
+
+    similarity: Any  # to the word's prototype, which is the weighted mean of its lessons
+    nearest: Any  # and to its nearest lesson
+    lesson: Any  # which that is
+    objects: Any  # about how many different objects its lessons show
+    variety: Any  # how unlike those are, from 0
+    patches: Any  # how well its patches match the word's, by token alone
+    coloured_patches: Any  # and by token and colour
+    colour: Any  # the overlap of its colours with the word's
+    concepts: Any  # and of its concepts
+    clearance: Any  # by which it is more like the word than its counter-examples allow; infinite if there are none
 
 
 class Comparison(NamedTuple):
-    """Similarities are cosines. All but the first three are of the shortlisted words."""
+    """All but the first three are of the shortlisted words."""
 
     words: Array
     rough: Array  # for every word, the similarity of its nearest lesson
     shared: float  # the mean similarity of two different words: high if, say, all are fruit
     shortlist: Array  # places among `words`
-    similarity: Array  # to the word's prototype, which is the weighted mean of its lessons
-    nearest: Array
-    objects: Array  # about how many different objects its lessons show
-    variety: Array  # how unlike those are, from 0
-    patches: Array  # how well its patches match the word's, by token alone
-    coloured_patches: Array  # and by token and colour
-    lessons: Array  # whose patches were matched
-    colour: Array  # the overlap of its colours with the word's
+    likeness: Likeness
     colour_gap: Array  # by which its colours fit worse than a look-alike word's
     lookalike: Array  # from 0 to 1: how like the best word it is
     twin: Array  # whether it was taught with the same thing as the best word, and fits about as well
-    lesson: Array  # the nearest
-    clearance: Array  # by which it is more like the word than its counter-examples allow; infinite if there are none
 
 
 class Gallery:
@@ -83,52 +91,53 @@ class Gallery:
         words, rough = self._index.index[0], self._index.best(similarities)
         short = np.argsort(-rough, kind="stable")[:SHORTLIST]
         each = (self._with_word(int(word), query, similarities, texture) for word in words[short])
-        similarity, objects, variety, clearance, matched, overlap, prototypes, lesson, shapes, tints = map(
-            np.array, zip(*each, strict=True)
-        )
-        nearest, best = rough[short], (similarity + rough[short]).argmax()
+        rows, prototypes, shapes, tints = map(np.array, zip(*each, strict=True))
+        likeness = Likeness(*rows.T)
+        best = (likeness.similarity + likeness.nearest).argmax()
         # Colour chooses among words and never makes a thing unknown, or a blue cup would be no cup.
         lookalike = np.interp(prototypes @ prototypes[best], LOOKALIKE, (0, 1))
-        gap = (overlap[lookalike > 0].max() - overlap).clip(0)
-        twin = (
-            (shapes @ shapes[best] > TWINS[0]) & (tints @ tints[best] > TWINS[1]) & (nearest > nearest[best] - TWINS[2])
-        )
-        patches, coloured, lessons = matched.T
-        likeness = similarity, nearest, objects, variety, patches, coloured, lessons, overlap, gap, lookalike
-        return Comparison(words, rough, shared, short, *likeness, twin, lesson, clearance)
+        gap = (likeness.colour[lookalike > 0].max() - likeness.colour).clip(0)
+        twin = (shapes @ shapes[best] > TWINS[0]) & (tints @ tints[best] > TWINS[1])
+        twin &= likeness.nearest > likeness.nearest[best] - TWINS[2]
+        return Comparison(words, rough, shared, short, likeness, gap, lookalike, twin)
 
-    def _with_word(self, word: int, query: Array, similarities: Array, texture: Texture) -> tuple[object, ...]:
-        (centre, lengths, _), colours = self._centred(), texture.colours
+    def _with_word(
+        self, word: int, query: Array, similarities: Array, texture: Texture
+    ) -> tuple[Likeness, Array, Array, Array]:
+        """With the word's prototype, and its nearest lesson's embedding and colours."""
+        centre, lengths, _ = self._centred()
         lessons = self._index.lessons[word][::-1]
         rows = np.array(self._index.rows(lessons))
         order = np.argsort(-similarities[rows], kind="stable")[:NEAREST]
-        rows, tints = rows[order], np.array([self._textures[lessons[i]].colours for i in order], np.float32)
+        rows, textures = rows[order], [self._textures[lessons[i]] for i in order]
         shapes, near, count = (self._index.vectors(rows) - centre) / lengths[rows, None], similarities[rows], len(rows)
-        prototype = np.exp(np.interp(count, *FOCUS) * (near - near[0])).astype(np.float32) @ shapes
-        prototype /= np.linalg.norm(prototype)
+        weights = np.exp(np.interp(count, *FOCUS) * (near - near[0])).astype(np.float32)
+        prototype, tints = unit(weights @ shapes), np.array([each.colours for each in textures])
         kinship = (np.square(shapes.sum(axis=0)).sum() - count) / (count * (count - 1)) if count > 1 else 1
         sameness = np.interp(kinship, ONE_OBJECT, (0, 1))
         clearance = np.inf
         if refused := self._counterexamples.lessons.get(word):
-            others = self._counterexamples.vectors(self._counterexamples.rows(refused)) - centre
-            others /= np.linalg.norm(others, axis=1, keepdims=True)
-            other_tints = np.array([self._textures[lesson].colours for lesson in refused], np.float32)
+            others = unit(self._counterexamples.vectors(self._counterexamples.rows(refused)) - centre)
+            other_tints = np.array([self._textures[lesson].colours for lesson in refused])
             bar = _with_colour(others @ shapes.T, other_tints @ tints.T)
             # Any word loses what is nearer a counter-example. A word for one object also loses all that is as far off.
             bar = sameness * min(bar + BEYOND[0] * (1 - bar), BEYOND[1])
-            bar = max(bar, _with_colour(others @ query, other_tints @ colours))
-            clearance = _with_colour(near, tints @ colours) - bar
-        facts = prototype @ query, count / (1 + (count - 1) * sameness), max(0, ONE_OBJECT[0] - kinship), clearance
-        matched = agreement(texture.patches, [self._textures[lessons[i]].patches for i in order[:MATCHED]])
-        return (
-            *facts,
-            (*matched, min(count, MATCHED)),
-            (tints @ colours).max(),
-            prototype,
-            lessons[order[0]],
-            shapes[0],
-            tints[0],
+            bar = max(bar, _with_colour(others @ query, other_tints @ texture.colours))
+            clearance = _with_colour(near, tints @ texture.colours) - bar
+        patches, coloured_patches = agreement(texture.patches, [each.patches for each in textures[:MATCHED]])
+        likeness = Likeness(
+            similarity=prototype @ query,
+            nearest=near[0],
+            lesson=lessons[order[0]],
+            objects=count / (1 + (count - 1) * sameness),
+            variety=max(0, ONE_OBJECT[0] - kinship),
+            patches=patches,
+            coloured_patches=coloured_patches,
+            colour=(tints @ texture.colours).max(),
+            concepts=unit(weights @ unit(np.array([each.concepts for each in textures], np.float32))) @ texture.concepts,
+            clearance=clearance,
         )
+        return likeness, prototype, shapes[0], tints[0]
 
     def _centred(self) -> tuple[Array, Array, float]:
         """What all the words share, such as a camera or being fruit; each lesson's length without it; and its size."""

@@ -15,6 +15,7 @@ TOKEN = 48  # numbers that are kept of a token; four times as many find no more 
 KEPT = 32  # patches of a lesson
 TURN = np.array([5, 5, 1], np.float32)  # radians for each unit of red, of yellow and of log brightness
 WEIGHT = np.array([0.3, 0.3, 0.1] * 2, np.float32)  # of each of those, beside the token's 1
+WIDTH = TOKEN + len(WEIGHT)
 
 
 def descriptors(tokens: Array, pixels: Array, weights: Mapping[str, Array]) -> Array:

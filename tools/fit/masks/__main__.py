@@ -1,14 +1,14 @@
 """Samples that are already in WORK are used again."""
 
+import os
 import sys
+from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
-from tqdm import tqdm
+from tqdm.contrib.concurrent import process_map
 
-from ....learner.encoders.models import Models
 from .export import export
 from .network import Head, MaskDecoder
 from .samples import scale_of, write_samples
@@ -20,16 +20,14 @@ STEPS = 9000
 
 
 def main(data: Path, work: Path) -> None:
-    cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.manual_seed(0)
     work.mkdir(parents=True, exist_ok=True)
     paths = [work / f"samples-{number}.npz" for number in range(FILES)]
-    if missing := [(seed, path) for seed, path in enumerate(paths, 1) if not path.exists()]:
-        stock, models = Stock(data), Models()
-        np.save(work / "scale.npy", scale := scale_of(stock, models))
-        for seed, path in tqdm(missing, "samples"):
-            write_samples(path, seed, stock, models, scale)
+    if missing := {seed: path for seed, path in enumerate(paths, 1) if not path.exists()}:
+        stock = Stock(data)
+        np.save(work / "scale.npy", scale := scale_of(stock))
+        process_map(partial(write_samples, stock, scale), missing, missing.values(), max_workers=os.process_cpu_count())
     scale = np.load(work / "scale.npy")
     head, decoder = Head(scale.shape[1]), MaskDecoder()
     files = [dict(np.load(path)) for path in paths]

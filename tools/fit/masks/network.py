@@ -73,12 +73,12 @@ class Head(nn.Module):
         x = _normed(self.blocks(self.entry(features.permute(0, 3, 1, 2)) + self.stem[2](coarse)))
         cells = F.relu(self.rise[1](F.relu(F.pixel_shuffle(self.rise[0](x), 2)) + coarse))
         cells = self.draw(F.relu(self.rise[3](F.relu(_doubled(self.rise[2](cells)) + fine))))
-        said = self.speak(x).float().permute(0, 2, 3, 1)
+        said = self.speak(x).permute(0, 2, 3, 1)
         ones = torch.ones_like(said[..., 0])
         middles = torch.stack([ones.cumsum(2), ones.cumsum(1)], -1) - 0.5
         reach = (said[..., 3:7] + 1.2).clamp(max=4.5).exp() - 0.5
         boxes = torch.cat([middles - reach[..., :2], middles + reach[..., 2:]], -1)
-        return said[..., :3], boxes, said[..., 7:], cells.float()
+        return said[..., :3], boxes, said[..., 7:], cells
 
 
 class MaskDecoder(nn.Module):

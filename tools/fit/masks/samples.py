@@ -19,16 +19,17 @@ SCENES = 150  # in a file
 STEPS = 24  # of a stored byte, for each standard deviation
 
 
-def scale_of(stock: Stock, models: Models) -> np.ndarray:
+def scale_of(stock: Stock) -> np.ndarray:
     """The mean and the spread of each of a patch's features."""
     rng = np.random.default_rng(0)
-    studio = Studio(stock, rng)
+    studio, models = Studio(stock, rng), Models()
     found = np.array([patch_features(models, shot(rng, studio.scene(), "close").picture) for _ in range(60)])
     return np.array([found.mean(axis=(0, 1, 2)), found.std(axis=(0, 1, 2))])
 
 
-def write_samples(path: Path, seed: int, stock: Stock, models: Models, scale: np.ndarray) -> None:
-    rng = np.random.default_rng(seed)
+def write_samples(stock: Stock, scale: np.ndarray, seed: int, path: Path) -> None:
+    cv2.setNumThreads(1)
+    rng, models = np.random.default_rng(seed), Models()
     studio, stored = Studio(stock, rng), dict[str, list[np.ndarray]]()
     for _ in range(SCENES):
         scene = studio.scene()

@@ -83,12 +83,12 @@ def _with_people(rooms: list[LabelledScene]) -> list[LabelledScene]:
     texts = AutoTokenizer.from_pretrained(TEACHER)([f"a photo of a {kind}" for kind in KINDS], padding="max_length")
     with torch.inference_mode():
         kinds = model.text_model(torch.tensor(texts["input_ids"])).pooler_output
-        kinds, eye = torch.nn.functional.normalize(kinds), model.vision_model.bfloat16()
+        kinds, eye = torch.nn.functional.normalize(kinds), model.vision_model
         for room in rooms:
             for place, thing in enumerate(room.things(500)):
                 sprite = room.sprite(thing)
                 alone = np.where(sprite[..., 3:] > 127, sprite[..., 2::-1], 127).astype(np.uint8)
                 pixels = torch.from_numpy(cv2.resize(alone, (224, 224))).permute(2, 0, 1)[None] / 127.5 - 1
-                if (eye(pixels.bfloat16()).pooler_output.float() @ kinds.T).argmax() < HUMAN_KINDS:
+                if (eye(pixels).pooler_output @ kinds.T).argmax() < HUMAN_KINDS:
                     room.labels[room.labels == thing] = PERSON + place
     return rooms

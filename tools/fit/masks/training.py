@@ -48,9 +48,8 @@ def loss(rng: Generator, head: Head, decoder: MaskDecoder, batch: Sequence[np.nd
     features, picture, labels = map(torch.from_numpy, batch)
     wanted = zip(*(targets(rng, each, masks) for each in batch[2]), strict=True)
     owner, true_boxes, counted, weight, chosen = (torch.from_numpy(np.array(part)) for part in wanted)
-    with torch.autocast("cpu", torch.bfloat16):
-        kept = (torch.rand(len(features), 1, 1, features.shape[-1]) > 0.1) / (0.9 * STEPS)
-        odds, boxes, kernels, cells = head(features.bfloat16() * kept.bfloat16(), picture.float())
+    kept = (torch.rand(len(features), 1, 1, features.shape[-1]) > 0.1) / (0.9 * STEPS)
+    odds, boxes, kernels, cells = head(features * kept, picture.float())
     odds, flat_boxes, on = odds.flatten(1, 2), boxes.flatten(1, 2), (owner > 0).float()
     thing = F.binary_cross_entropy_with_logits(odds[..., 0], on, counted)
     person = F.binary_cross_entropy_with_logits(odds[..., 1], (owner >= PERSON).float(), on)

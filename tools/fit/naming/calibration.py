@@ -18,7 +18,7 @@ MOST_WRONG = 0.07  # of the questions about taught things, in each use
 LEAST_REFUSED = 0.9  # of the things that were not taught, where names are for kinds
 MOST_SPOILED = 0.003  # of the questions in each use, by stopping early at one stage, in either way
 # Which terms count for which word it is, and for whether it is any; and the sign that each weight must have.
-LIKENESS = dict.fromkeys(("similarity", "very object", "patches", "same colours"), 1)
+LIKENESS = dict.fromkeys(("similarity", "very object", "patches", "same colours", "concepts"), 1)
 WHICH = LIKENESS | {"few objects": 0, "variety": 0, "colour": -1, "look-alike's colour": -1}
 WHETHER = LIKENESS | {
     "few objects": 1,
@@ -76,7 +76,7 @@ def _regression(cases: Sequence[tuple[int | None, Comparison]]) -> dict[str, Any
         count = len(compared.shortlist)
         given[row, :count], real[row, :count] = terms(compared), True
         true[row, :count] = compared.words[compared.shortlist] == truth
-    scale = given[real].std(axis=0) + (np.array(TERMS) == "1")
+    scale = np.where(np.ptp(given[real], axis=0), given[real].std(axis=0), 1)
     given /= scale
     known = true.any(axis=1, keepdims=True)
 
@@ -102,7 +102,7 @@ def _witness(questions: Sequence[Question]) -> list[float]:
         compared = question.compared[-1][1]
         if question.use == "kinds" and question.truth is not None and len(compared.words) > 1:
             similarity = compared.rough.copy()
-            similarity[compared.shortlist] = compared.similarity
+            similarity[compared.shortlist] = compared.likeness.similarity
             true.append(similarity[question.truth])
             false += np.delete(similarity, question.truth).tolist()
 
