@@ -11,7 +11,7 @@ from . import outlining
 from .colours import colours
 from .head import Prediction, Window
 from .plain_table import PlainTable
-from .proposals import Proposal, all_things, is_one_body, leaders, propose
+from .proposals import SAME_EXTENT, Proposal, all_things, is_one_body, leaders, propose
 from .segmentation import ObjectCandidate
 from .shapes import boxes_meet, corners, grown, is_among, overlap, without_pinholes
 
@@ -19,7 +19,6 @@ AFAR_PATCHES = 108  # for a second look at the frame, in which a large thing's p
 WORTH_KEEPING = 0.03  # the objectness at which a proposal is still searched when a name is asked for
 WORTH_JOINING = 0.2  # and the same, for one that is seen only from afar
 WHOLE = 0.5  # the objectness that a thing needs from afar, to take the place of its parts
-SAME_EXTENT = 0.78  # the overlap of two boxes at which neither holds a part that the other lacks
 APART = 0.55  # the objectness that each thing needs, for a piece on a plain table to be parted
 SAME_PIECE = 0.75  # the overlap at which a mask and a piece on a plain table are one thing
 LARGEST_THING = 0.24  # of the frame: a larger piece may be a board or a mat

@@ -9,8 +9,9 @@ from scipy.special import expit
 from ..encoders.models import Models
 from ..percepts import Box, Mask, Picture, Point, Sighting
 from .head import CELLS, Prediction, Window
-from .proposals import FAINT, Proposal, all_things, elect, joined, leaders, propose
-from .shapes import Array, box_overlaps, corners, grown, hull, rim_of
+from .proposals import FAINT, SAME_EXTENT, Proposal, all_things, elect, joined, leaders, propose
+from .shapes import Array, box_overlaps, corners, grown, hull, is_among, rim_of
+from .tips import with_tips
 
 CLOSE_PATCHES = 16  # along the side of a window about one thing
 ZOOM = 1.42  # that window's side over the thing's, as the head was fitted
@@ -19,7 +20,7 @@ MISSED = 0.25  # where that look finds nothing, the next is at this share of the
 MOST_LOOKS = 3  # close ones; another is taken only while the thing outgrows its window, or is lost in it
 NO_THING = 0.3  # a click means nothing if the patches about it are less likely than this to be on a thing
 SUPPORT = 0.11  # of the frame: what is larger may be only what the clicked thing lies on
-ON_SUPPORT = 1 / 3, 12  # the side of the window that looks for that thing, as a share of the support's; and its patches
+ON_SUPPORT = (1 / 3, 0.6), 12  # the windows that look for that thing: their sides, as shares of its; and their patches
 RUNS_OUT = 0.08  # of that window's rim: what covers more goes on beyond it
 AROUND = 0.25  # of a thing's surroundings there; if more is on some thing, it is a label or a pattern
 FILLS_BOX = 0.3  # a thing that takes up less of a box is not what the box was drawn round
@@ -27,6 +28,8 @@ FILLS_WELL = 0.7  # with one that takes up less, the box is also looked at from 
 AFAR = 1.9, 9  # the zoom and the patches of that look
 PART = 0.15  # the objectness that a part needs
 WITHIN = 0.7  # of a part, that must lie within what it is a part of
+END = 0.5  # of a thing's area: what is larger and touches it is a neighbour
+LEAST_END, LESS_SURE = 0.35, 0.1  # an end's objectness is above a reflection's, and this far below the thing's own
 BOX_SLACK = 0.04  # how far a thing may stick out of its box, as a share of the box
 
 
@@ -46,11 +49,10 @@ def at_click(models: Models, frame: Picture, point: Point) -> Proposal | None:
     reach = MISSED * max(frame.shape) / ZOOM / 2
     for _ in range(MOST_LOOKS):
         box = np.add(point * 2, (-reach, -reach, reach, reach)) if found is None else found.box
-        window = Window.about(box, ZOOM, CLOSE_PATCHES)
-        closer = _clicked(Prediction.of(models, frame, window), point)
-        if closer is None:
+        prediction = Prediction.of(models, frame, Window.about(box, ZOOM, CLOSE_PATCHES))
+        if (closer := _clicked(prediction, point)) is None:
             break
-        found = closer
+        found = _with_ends(prediction, closer, found)
         if _suits(found, frame):
             break
     return found
@@ -87,8 +89,8 @@ def sighting(models: Models, frame: Picture, proposal: Proposal) -> Sighting | N
         proposal = joined(_close_parts(models, frame, proposal))
         if _suits(proposal, frame):
             break
-    mask, corner = proposal.mask(frame)
-    return Sighting.cut(frame, mask, corner) if mask.any() else None
+    mask = whole_mask(proposal, frame)
+    return Sighting.cut(frame, mask) if mask.any() else None
 
 
 def whole_mask(proposal: Proposal | None, frame: Picture) -> Mask:
@@ -96,7 +98,7 @@ def whole_mask(proposal: Proposal | None, frame: Picture) -> Mask:
     if proposal is not None:
         part, (left, top) = proposal.mask(frame)
         mask[top : top + part.shape[0], left : left + part.shape[1]] = part
-    return mask
+    return with_tips(frame, mask)
 
 
 def mended(models: Models, frame: Picture, mask: Mask, include: list[Point], exclude: list[Point]) -> Mask:
@@ -202,16 +204,35 @@ def _clicked(prediction: Prediction, point: Point) -> Proposal | None:
     return elect(prediction, votes)
 
 
+def _with_ends(prediction: Prediction, main: Proposal, whole: Proposal | None) -> Proposal:
+    """With the small parts that hang on it by a neck, as a cap or a wrapper's ends do, if they were one from afar."""
+    if whole is None or is_among(main.box, whole.box[None], SAME_EXTENT):
+        return main
+    body, most = main.odds > 0, main.objectness - LESS_SURE
+
+    def is_end(part: Proposal) -> bool:
+        own, area = part.odds > 0, np.count_nonzero(body)
+        neck = np.count_nonzero(grown(body, 5) & grown(own, 5)) / 4
+        return bool(own.sum() < END * area and 0 < neck**2 < area and LEAST_END < part.objectness < most)
+
+    parts = _parts(prediction, main, grown(whole.odds_at(prediction.window.cell_middles) > 0, 9), whole.box)
+    return joined([main, *filter(is_end, parts[1:])])
+
+
 def _lying_on(models: Models, frame: Picture, support: Proposal, point: Point) -> Proposal | None:
     """A small thing on a book or a tray, or in a heap. From afar it passes for a part of that."""
-    reach = (support.box[2:] - support.box[:2]).max() * ON_SUPPORT[0] / 2
-    window = Window.about(np.add(point * 2, (-reach, -reach, reach, reach)), 1, ON_SUPPORT[1])
-    prediction = Prediction.of(models, frame, window)
-    found = _clicked(prediction, point)
-    if found is None or found.objectness < 0.5 or rim_of(own := found.odds > 0).mean() > RUNS_OUT:
-        return None
-    around = all_things(prediction).odds[grown(own, 3 * CELLS + 1) & ~grown(own, CELLS + 1)] > 0
-    return found if around.sum() < AROUND * around.size or found.objectness > support.objectness else None
+    surest = 0.0
+    for share in ON_SUPPORT[0]:
+        reach = (support.box[2:] - support.box[:2]).max() * share / 2
+        window = Window.about(np.add(point * 2, (-reach, -reach, reach, reach)), 1, ON_SUPPORT[1])
+        prediction = Prediction.of(models, frame, window)
+        if (found := _clicked(prediction, point)) is None or found.objectness < 0.5:
+            break
+        surest = max(surest, found.objectness)
+        if rim_of(own := found.odds > 0).mean() < RUNS_OUT:
+            around = all_things(prediction).odds[grown(own, 3 * CELLS + 1) & ~grown(own, CELLS + 1)] > 0
+            return found if around.sum() < AROUND * around.size or surest > support.objectness else None
+    return None
 
 
 def _suits(found: Proposal, frame: Picture) -> bool:

@@ -16,6 +16,7 @@ SAME_BOX = 0.62  # the overlap at which two patches speak of one thing
 FAINT = 0.06  # a patch that is less likely to be on a thing proposes none
 MOST = 96  # proposals from one window
 SAME_MASK = 0.7  # the overlap above which the weaker of two proposals is dropped
+SAME_EXTENT = 0.78  # the overlap of two boxes at which neither holds a part that the other lacks
 COLOUR = 0.5  # what a pixel's colour counts for at an edge, beside the head
 SHARED = 0.35  # of a proposal that better ones may cover, if it is to be a thing or a part in its own right
 SMALL_PART = 0.4  # of a thing's main part: what is larger and touches it is more often a neighbour than a cap or a plug

@@ -15,9 +15,10 @@ from .head import DECODER, HEAD, Window, network
 from .portraits import portrait
 from .segmentation import ObjectCandidate, Segmentation
 from .segmenter import Segmenter
-from .shapes import boxes_meet, corners, grown, is_among, overlap
+from .shapes import boxes_meet, corners, grown, is_among, overlap, rim_of
 
 FRAME_PATCHES = 768  # that a frame is divided into, whatever its size
+HEAP = 3  # times a thing's area: so much more of a piece is other things, even if none of them stands out
 
 
 class RoomSegmenter(Segmenter):
@@ -80,7 +81,7 @@ class RoomSegmenter(Segmenter):
 
     def _sharpened(self, frame: Picture, mask: Mask, piece: Mask | None, grow: bool) -> Mask:
         """The piece that differs from a plain table has finer edges, if it is the same thing."""
-        if piece is None:
+        if piece is None or (rim_of(piece).any() and mask.any() and not rim_of(mask).any()):  # it takes in a crack
             return mask
         grow = grow and not may_be_mat(piece)
         same = overlap(mask, piece) > SAME_PIECE or (grow and _is_all_of(self._models, frame, mask, piece))
@@ -98,4 +99,5 @@ def _is_all_of(models: Models, frame: Picture, mask: Mask, piece: Mask) -> bool:
     other = outlining.at_click(models, frame, Sighting(frame, rest).centre)
     if other is not None and other.person > 0.5:
         return False
-    return other is None or other.objectness < APART or overlap(outlining.whole_mask(other, frame), mask) > 0.3
+    is_faint = other is None or (other.objectness < APART and rest.sum() < HEAP * mask.sum())
+    return is_faint or overlap(outlining.whole_mask(other, frame), mask) > 0.3

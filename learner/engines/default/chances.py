@@ -9,6 +9,7 @@ from scipy.special import expit, softmax
 from ...memory import Ranking
 from ...vision.shapes import Array
 from ...weights import thresholds
+from .embedding import BOTH_ENCODERS
 from .gallery import Comparison
 
 TERMS = (
@@ -17,6 +18,7 @@ TERMS = (
     "patches",
     "same colours",
     "concepts",
+    "concepts, among unlike words",
     "few objects",
     "variety",
     "rival",
@@ -26,7 +28,7 @@ TERMS = (
     "words",
     "1",
 )
-MANY = 25, 100  # words, between which the best one's odds are raised more and more
+MANY = 25, 100  # words, between which the best one's odds are raised more and more; no more were fitted on
 VERY_OBJECT = 0.65  # a lesson more similar than this probably shows the very object
 SAME_COLOURS = 0.85  # a higher overlap speaks for a word. A lower one does not speak against it: a blue cup is a cup
 NEWER_NAME = 0.9  # the share of the chance that goes to the name that a thing was given last
@@ -46,13 +48,14 @@ def terms(compared: Comparison) -> Array:
             c.patches,
             (c.colour - SAME_COLOURS).clip(0),
             c.concepts,
+            c.concepts * _unlike(compared),
             1 / c.objects,
             c.variety,
             _best_rival(c.similarity, compared.twin),
             compared.shared * ones,
             compared.colour_gap,
             compared.colour_gap * compared.lookalike,
-            np.log(len(compared.words)) * ones,
+            np.log(min(len(compared.words), MANY[1])) * ones,
             ones,
         ]
     )
@@ -93,10 +96,20 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
     return Ranking.of(compared.words, chances, known, slope * similarity + intercept, fits, likeness)
 
 
+def hope(found: Ranking, stage: int) -> float:
+    """The chance that a closer look ends in an answer. SigLIP can pick among words; a second turn of it seldom does."""
+    return found.confidence if stage == BOTH_ENCODERS else float(found.scores.sum())
+
+
 def crowding(compared: Comparison) -> float:
     """From 0 to 1: how far the words are many and unrelated, and the nearest was taught on a single object."""
     many, single = np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)), max(0, 2 - compared.likeness.objects[0])
-    return float(many * single * max(0, 1 - 2 * compared.shared))
+    return float(many * single * _unlike(compared))
+
+
+def _unlike(compared: Comparison) -> float:
+    """From 0, where the words are all of one sort, such as fruit, to 1."""
+    return max(0, 1 - 2 * compared.shared)
 
 
 def _as_object(compared: Comparison, twin: Array, prior: Array) -> Array:

@@ -18,7 +18,7 @@ from ...weights import load_weights, thresholds
 from ..base import Engine
 from ..options import read_options
 from . import embedding, patches
-from .chances import ranking
+from .chances import hope, ranking
 from .crops import Crop
 from .embedding import ALL_GLANCES, BOTH_ENCODERS, FULL, METRIC, QUICK, Tokens
 from .gallery import Comparison, Gallery, Texture
@@ -112,7 +112,7 @@ class DefaultEngine(Engine):
             compared, stage = self.compare(query), fitted["stages"][query.stage]
             found = ranking(compared, stage, fitted)
             may_be_found = query.stage < ALL_GLANCES and found.fits is not None and found.fits.max() > stage["unknown"]
-            unknown = found.scores.sum() < stage["unknown"] and not may_be_found
+            unknown = hope(found, query.stage) < stage["unknown"] and not may_be_found
             settled = unknown or found.confidence > stage["sure"]
             if settled and (query.stage == BOTH_ENCODERS or np.isinf(compared.likeness.clearance[0])):
                 break

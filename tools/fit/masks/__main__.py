@@ -20,7 +20,6 @@ STEPS = 9000
 
 
 def main(data: Path, work: Path) -> None:
-    torch.set_num_threads(1)
     torch.manual_seed(0)
     work.mkdir(parents=True, exist_ok=True)
     paths = [work / f"samples-{number}.npz" for number in range(FILES)]

@@ -8,13 +8,15 @@ import numpy as np
 
 from ....hal.mock.drawings import DRAWINGS, VARIANTS, draw
 from ....hal.mock.sprites import cut_out, scaled, trimmed
+from ....learner.encoders import siglip
+from ....learner.encoders.models import Models
 from ....learner.percepts import Picture
 from ...bench.labelled import IGNORED, TABLE, labelled_scenes, thirds
 from ...folders import PICTURES, by_name, files_in
+from ..siglip_text import text_embeddings
 
 PERSON = 200  # labels from here up are people
 CLUTTER = 255  # no labelled thing, though it may be another
-TEACHER = "google/siglip-base-patch16-224"
 KINDS = ("person", "man", "woman", "child", "hand", "animal", "dog", "vehicle", "chair", "table", "bed", "bag",
          "bottle", "cup", "food", "toy", "plant", "phone", "book", "ball", "tie", "umbrella", "screen",
          "bicycle")  # fmt: skip
@@ -76,19 +78,11 @@ def _room(path: Path) -> LabelledScene:
 
 def _with_people(rooms: list[LabelledScene]) -> list[LabelledScene]:
     """The masks do not say what they are of, so SigLIP labels the people."""
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    model = AutoModel.from_pretrained(TEACHER).eval()
-    texts = AutoTokenizer.from_pretrained(TEACHER)([f"a photo of a {kind}" for kind in KINDS], padding="max_length")
-    with torch.inference_mode():
-        kinds = model.text_model(torch.tensor(texts["input_ids"])).pooler_output
-        kinds, eye = torch.nn.functional.normalize(kinds), model.vision_model
-        for room in rooms:
-            for place, thing in enumerate(room.things(500)):
-                sprite = room.sprite(thing)
-                alone = np.where(sprite[..., 3:] > 127, sprite[..., 2::-1], 127).astype(np.uint8)
-                pixels = torch.from_numpy(cv2.resize(alone, (224, 224))).permute(2, 0, 1)[None] / 127.5 - 1
-                if (eye(pixels).pooler_output @ kinds.T).argmax() < HUMAN_KINDS:
-                    room.labels[room.labels == thing] = PERSON + place
+    kinds, models = text_embeddings(KINDS), Models()
+    for room in rooms:
+        for place, thing in enumerate(room.things(500)):
+            sprite = room.sprite(thing)
+            alone = np.where(sprite[..., 3:] > 127, sprite[..., :3], 127).astype(np.uint8)
+            if (kinds @ siglip.embedding(models, cv2.resize(alone, (siglip.SIDE,) * 2))).argmax() < HUMAN_KINDS:
+                room.labels[room.labels == thing] = PERSON + place
     return rooms

@@ -12,6 +12,7 @@ from torch.nn import functional as F
 from tqdm import trange
 
 from ...bench.labelled import IGNORED, TABLE
+from .muon import Muon
 from .network import CELLS, Head, MaskDecoder, box_overlap
 from .samples import FINE, STEPS
 from .stock import CLUTTER, PERSON
@@ -86,7 +87,7 @@ def train(
     """`keep` is called now and then, to store the weights."""
     rng, weights = np.random.default_rng(0), list(nn.ModuleList([head, decoder]).parameters())
     optimisers = [
-        torch.optim.Muon([w for w in weights if w.ndim == 2], RATE, weight_decay=0.05, momentum=0.9, ns_steps=4),
+        Muon([w for w in weights if w.ndim == 2], RATE),
         torch.optim.AdamW([w for w in weights if w.ndim != 2], 2e-3, (0.9, 0.98), weight_decay=0),
     ]
     schedules = [

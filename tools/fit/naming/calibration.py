@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit, softmax
 
-from ....learner.engines.default.chances import TERMS, crowding, ranking, terms
+from ....learner.engines.default.chances import TERMS, crowding, hope, ranking, terms
 from ....learner.engines.default.embedding import BOTH_ENCODERS
 from ....learner.engines.default.gallery import SHORTLIST, Comparison
 from ....learner.vision.shapes import Array
@@ -19,6 +19,7 @@ LEAST_REFUSED = 0.9  # of the things that were not taught, where names are for k
 MOST_SPOILED = 0.003  # of the questions in each use, by stopping early at one stage, in either way
 # Which terms count for which word it is, and for whether it is any; and the sign that each weight must have.
 LIKENESS = dict.fromkeys(("similarity", "very object", "patches", "same colours", "concepts"), 1)
+LIKENESS["concepts, among unlike words"] = 0
 WHICH = LIKENESS | {"few objects": 0, "variety": 0, "colour": -1, "look-alike's colour": -1}
 WHETHER = LIKENESS | {
     "few objects": 1,
@@ -46,7 +47,7 @@ def calibrate(questions: Sequence[Question]) -> dict[str, Any]:
     fitted["boost"] = _boost(logit(confidence.clip(1e-6, 1 - 1e-6)), many, right)
     outcomes = dict(zip(map(id, questions), zip(last, right, strict=True), strict=True))
     for stage, model in enumerate(models):
-        sure, unknown = [0.9], [0.25]
+        sure, unknown = [0.9], [0.5 if stage == BOTH_ENCODERS else 0.25]
         for own in grouped(questions, lambda q: q.use).values():
             spoilers, missed = [0.0] * len(own), [1.0] * len(own)
             for place, q in enumerate(own):
@@ -56,7 +57,7 @@ def calibrate(questions: Sequence[Question]) -> dict[str, Any]:
                     if found.first != q.truth and not (answered and final.first == found.first):
                         spoilers[place] = found.confidence
                     if is_right and answered:
-                        missed[place] = found.scores.sum()
+                        missed[place] = hope(found, stage)
             sure.append(np.quantile(spoilers, 1 - MOST_SPOILED))
             unknown.append(np.quantile(missed, MOST_SPOILED))
         model["sure"], model["unknown"] = max(sure), min(unknown)
