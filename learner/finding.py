@@ -16,7 +16,7 @@ from .vision.segmentation import ObjectCandidate, Segmentation
 from .vision.shapes import box_overlaps, corners, rim_of, shared_area
 from .weights import thresholds
 
-MATCH = 0.4  # the least chance. Just under a half, as it has been lowered for any doubt that the thing is whole
+MATCH = 0.5  # the least chance
 WHOLENESS = 0.15  # what objectness counts for on the shortlist, beside resemblance, which is 0 for unrelated things
 MOST_TRIED = 6  # candidates for one word; or for a look, beyond those that stand out
 SETTLED, WIDER = 0.97, 3  # with no match as sure as this, a few more things are tried, from a margin so much wider

@@ -1,7 +1,8 @@
 """Whole moves, worked out and checked against the limits before the arm stirs."""
 
+import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -113,39 +114,41 @@ class Planner:
         most = min(geometry.gap(self.paths.limits.high[GRIPPER]), WIDEST_MM + 2 * MARGIN_MM)
         margin = min(MARGIN_MM, most / 8)
         jaws = Jaws(most - 2 * margin, margin + geometry.finger[0], geometry.finger[1])
-        failure: Exception | None = None
         thing, neighbours, found = among_neighbours(here, body, here.neighbours(body, obstacles), jaws)
         load = thing | here.outline(cut_from) if cut_from else thing
-        approaches: list[_Approach] = []
-
-        def attempts() -> Iterator[tuple[_Approach, Sequence[float]]]:
-            """It is put down as it lay, or turned with the base; as a last resort, in any way that has room."""
-            nonlocal failure
-            turn = self._bearing(place) - self._bearing(here.around)
-            for grasp in found[:TRIED_GRASPS]:
-                opening = opened(grasp, outline, neighbours, jaws, margin)
-                for yaw in self._yaws(grasp, here.around):
-                    try:
-                        approaches.append(self._approach(start, here, grasp, opening, yaw, margin))
-                    except OutOfReach as error:
-                        failure = _clearer(failure, error)
-                    else:
-                        yield approaches[-1], (0, turn)
-            yield from ((approach, [turn + math.radians(by) for by in DROP_TURNS_DEG]) for approach in approaches)
-
-        for approach, by in ((approach, by) for approach, turns in attempts() for by in turns):
+        failures: list[Exception] = [OutOfReach("no grasp can be reached")]
+        grasps = ((grasp, opened(grasp, outline, neighbours, jaws, margin)) for grasp in found[:TRIED_GRASPS])
+        approaches = self._approaches(start, here, grasps, margin, failures)
+        for approach, by in _with_turns(approaches, self._bearing(place) - self._bearing(here.around)):
             try:
                 drop = self._drop(approach, self._trusted(place), by)
                 _require_room(_footprint(load, approach.opening, jaws, margin, by) & taken, _turned(load, by) & unseen)
                 self._check(self.paths.travel(approach.reach[-1], drop), self.paths.travel(drop, self.settings.park))
             except OutOfReach as error:
-                failure = _clearer(failure, OutOfReach(f"the drop place is out of reach: {error}"))
+                failures.append(OutOfReach(f"the drop place is out of reach: {error}"))
             except Refused as error:
-                failure = _clearer(failure, error)
+                failures.append(error)
             else:
                 radius = float(np.hypot(*(np.argwhere(load) - RADIUS_MM).T).max())
                 return Fetch(approach.reach, approach.close, approach.width_mm, drop, here.around, radius)
-        raise failure or OutOfReach("no grasp can be reached")
+        # A refusal tells a person what to do, which a limit of the arm does not.
+        raise next((each for each in failures if isinstance(each, Refused)), failures[-1])
+
+    def _approaches(
+        self,
+        start: Joints,
+        here: Overhead,
+        grasps: Iterable[tuple[PixelGrasp, PixelGrasp]],
+        margin: float,
+        failures: list[Exception],
+    ) -> Iterator[_Approach]:
+        """Each grasp comes with its opening. Why one cannot be reached is added to `failures`."""
+        for grasp, opening in grasps:
+            for yaw in self._yaws(grasp, here.around):
+                try:
+                    yield self._approach(start, here, grasp, opening, yaw, margin)
+                except OutOfReach as error:
+                    failures.append(error)
 
     def _approach(
         self, start: Joints, here: Overhead, grasp: PixelGrasp, opening: PixelGrasp, yaw: float, margin: float
@@ -206,9 +209,11 @@ def _require_room(taken: Mask, unseen: Mask) -> None:
         raise Refused("outside_picture", f"the camera does not see all of the drop place; {cure}")
 
 
-def _clearer(earlier: Exception | None, later: Exception) -> Exception:
-    """The first refusal tells a person what to do, which a limit of the arm does not."""
-    return earlier if isinstance(earlier, Refused) else later
+def _with_turns(approaches: Iterable[_Approach], turn: float) -> Iterator[tuple[_Approach, float]]:
+    """A thing is put down as it lay, or with the base's `turn`; as a last resort, in any way that has room."""
+    first, again = itertools.tee(approaches)
+    yield from ((approach, by) for approach in first for by in (0, turn))
+    yield from ((approach, turn + math.radians(by)) for approach in again for by in DROP_TURNS_DEG)
 
 
 def _footprint(thing: Mask, grasp: PixelGrasp, jaws: Jaws, margin: float, turned_by: float) -> Mask:

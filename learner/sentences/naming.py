@@ -48,8 +48,7 @@ class Named:
         """Refuses what is no speech."""
         if not isinstance(learner.matcher, DefaultMatcher):
             return learner.matcher.describe(self.name.sound)
-        self.name.require_speech()
-        return self.name.as_lesson
+        return self.name.as_new_lesson()
 
     @property
     def spelling(self) -> str:

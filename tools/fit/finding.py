@@ -26,7 +26,7 @@ from ..bench.labelled import labelled_scenes
 from ..bench.rooms import listed
 from .thresholds import write_thresholds
 
-MOST_CLAIMED = 0.035  # of the absent things, in the frames and in the other rooms
+MOST_CLAIMED = 0.03  # of the absent things, in the frames and in the other rooms
 SEEDS, OTHER_ROOMS = 2, 12
 STANDS_OUT = 0.35, 0.25, 0.45
 SAME_OBJECT = np.arange(-0.6, -0.2, 0.05).round(2).tolist()  # the lowest that claims few enough is taken
@@ -35,7 +35,7 @@ CHOICES = {  # the first of each is kept, unless another finds plainly more
     "objectness": (2.0, 1.0),
     "whole": (0.2, 0.4),
     "larger": (0.05, 0.1),
-    "which": (20, 40),
+    "which": (40, 20),
     "patches": (1.0, 0.8),
     "colour": (1.5, 2.0),
 }

@@ -72,6 +72,11 @@ class Encoded:
         sureness = written.languages[written.language] + written.log_chance(0, len(written))
         return with_transcript(self.both, written.text, sureness)
 
+    def as_new_lesson(self) -> Features:
+        """Refuses what is no speech. A stored lesson is never judged again."""
+        self.require_speech()
+        return self.as_lesson
+
     @property
     def wordness(self) -> tuple[float, float]:
         """The log odds that it is speech: by the fast stage, and by both."""

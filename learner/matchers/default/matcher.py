@@ -41,9 +41,7 @@ class DefaultMatcher(Matcher):
         whisper_decoder.warm_up(self.setup.models)
 
     def describe(self, percept: Sound) -> Features:
-        said = Encoded(self.setup.models, percept)
-        said.require_speech()
-        return said.as_lesson
+        return Encoded(self.setup.models, percept).as_new_lesson()
 
     def describe_taught(self, sound: Sound) -> Features:
         return Encoded(self.setup.models, sound).as_lesson
