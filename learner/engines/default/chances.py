@@ -18,7 +18,6 @@ TERMS = (
     "patches",
     "same colours",
     "concepts",
-    "concepts, among unlike words",
     "few objects",
     "variety",
     "rival",
@@ -48,7 +47,6 @@ def terms(compared: Comparison) -> Array:
             c.patches,
             (c.colour - SAME_COLOURS).clip(0),
             c.concepts,
-            c.concepts * _unlike(compared),
             1 / c.objects,
             c.variety,
             _best_rival(c.similarity, compared.twin),
@@ -104,12 +102,7 @@ def hope(found: Ranking, stage: int) -> float:
 def crowding(compared: Comparison) -> float:
     """From 0 to 1: how far the words are many and unrelated, and the nearest was taught on a single object."""
     many, single = np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)), max(0, 2 - compared.likeness.objects[0])
-    return float(many * single * _unlike(compared))
-
-
-def _unlike(compared: Comparison) -> float:
-    """From 0, where the words are all of one sort, such as fruit, to 1."""
-    return max(0, 1 - 2 * compared.shared)
+    return float(many * single * max(0, 1 - 2 * compared.shared))
 
 
 def _as_object(compared: Comparison, twin: Array, prior: Array) -> Array:

@@ -19,7 +19,6 @@ LEAST_REFUSED = 0.9  # of the things that were not taught, where names are for k
 MOST_SPOILED = 0.003  # of the questions in each use, by stopping early at one stage, in either way
 # Which terms count for which word it is, and for whether it is any; and the sign that each weight must have.
 LIKENESS = dict.fromkeys(("similarity", "very object", "patches", "same colours", "concepts"), 1)
-LIKENESS["concepts, among unlike words"] = 0
 WHICH = LIKENESS | {"few objects": 0, "variety": 0, "colour": -1, "look-alike's colour": -1}
 WHETHER = LIKENESS | {
     "few objects": 1,

@@ -32,6 +32,7 @@ USES = {
     "objects": Use(("filmed", "packets", "coil"), False, (1, 3, 5, 8, 30, 100), (1, 2, 3), 240),
     "similar objects": Use(("eth80",), False, (2, 4, 8, 20), (1, 3), 80),
     "colours": Use(("recoloured",), False, (9, 30, 60), (1,), 40),
+    "kinds in other colours": Use(("recoloured",), True, (2, 5, 12), (1,), 60),
 }
 
 
