@@ -27,7 +27,7 @@ def test_a_whole_that_is_nearly_as_likely_is_found_in_place_of_its_part():
 
 def test_a_thing_is_not_found_as_the_unlikely_or_otherwise_named_thing_that_it_lies_on():
     assert found(named(LABEL, 0.9), named(BOTTLE, 0.05)) == [(LABEL, 0.9)]
-    assert found(named(LABEL, 0.5), named(BOTTLE, 0.3, word=2)) == [(LABEL, 0.5)]
+    assert found(named(LABEL, 0.6), named(BOTTLE, 0.3, word=2)) == [(LABEL, 0.6)]
 
 
 def test_twins_side_by_side_are_two_matches_and_not_one():

@@ -19,4 +19,4 @@ def test_tools_in_whole_camera_frames_are_taught_and_asked_by_a_click(data, robo
     for name, frames in tools.items():
         robot.teach(name, image=frames[0], at=on_the_tool(frames[0]))
     asked = [(name, robot.ask(image=f, at=on_the_tool(f))) for name, frames in tools.items() for f in frames[1:]]
-    assert_right([reply["candidates"][0]["word"]["name"] == name for name, reply in asked], usual=0.7)
+    assert_right([reply["candidates"][0]["word"]["name"] == name for name, reply in asked], usual=0.775)

@@ -61,7 +61,7 @@ def of_words(summary: Summary) -> Iterator[str]:
 def of_objects(summary: Summary) -> Iterator[str]:
     yield "{categories} categories, {pictures} pictures. Right first time:".format_map(summary)
     yield _share(summary, "after 1 lesson", "one_lesson")
-    yield _share(summary, "after 3 lessons", "three_lessons")
+    yield _share(summary, "after up to 3 lessons", "three_lessons")
     if summary["all_lessons"] is not None:
         yield _share(summary, "after all of train", "all_lessons")
     yield "With half of the categories never taught:"

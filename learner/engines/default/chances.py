@@ -28,6 +28,7 @@ TERMS = (
     "1",
 )
 MANY = 25, 100  # words, between which the best one's odds are raised more and more; no more were fitted on
+MOST_SHARED = 0.7  # words that share more are names for one thing, which is no reason to doubt it
 VERY_OBJECT = 0.65  # a lesson more similar than this probably shows the very object
 SAME_COLOURS = 0.85  # a higher overlap speaks for a word. A lower one does not speak against it: a blue cup is a cup
 NEWER_NAME = 0.9  # the share of the chance that goes to the name that a thing was given last
@@ -50,7 +51,7 @@ def terms(compared: Comparison) -> Array:
             1 / c.objects,
             c.variety,
             _best_rival(c.similarity, compared.twin),
-            compared.shared * ones,
+            min(compared.shared, MOST_SHARED) * ones,
             compared.colour_gap,
             compared.colour_gap * compared.lookalike,
             np.log(min(len(compared.words), MANY[1])) * ones,
@@ -101,7 +102,10 @@ def hope(found: Ranking, stage: int) -> float:
 
 def crowding(compared: Comparison) -> float:
     """From 0 to 1: how far the words are many and unrelated, and the nearest was taught on a single object."""
-    many, single = np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)), max(0, 2 - compared.likeness.objects[0])
+    many, single = (
+        np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)),
+        max(0, 2 - compared.likeness.objects[0]),
+    )
     return float(many * single * max(0, 1 - 2 * compared.shared))
 
 

@@ -134,7 +134,8 @@ class Gallery:
             patches=patches,
             coloured_patches=coloured_patches,
             colour=(tints @ texture.colours).max(),
-            concepts=unit(weights @ unit(np.array([each.concepts for each in textures], np.float32))) @ texture.concepts,
+            concepts=unit(weights @ unit(np.array([each.concepts for each in textures], np.float32)))
+            @ texture.concepts,
             clearance=clearance,
         )
         return likeness, prototype, shapes[0], tints[0]

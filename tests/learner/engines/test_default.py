@@ -56,6 +56,15 @@ def test_a_word_covers_unlike_looks(robot):
     assert [robot.ask(thing).answer for thing in ("horse", "fork", "ball", "key", "star")] == [1, 1, 1, 2, None]
 
 
+def test_things_of_one_kind_share_their_concepts_and_other_things_do_not(robot):
+    for word, thing in enumerate(things := ("cup", "horse", "car", "key")):
+        robot.teach(word, thing, variant=0)
+    for word, thing in enumerate(things):
+        compared = robot.engine.compare(list(robot.engine.queries(robot.see(thing, variant=1)))[-1])
+        own = compared.words[compared.shortlist] == word
+        assert compared.likeness.concepts[own].min() > compared.likeness.concepts[~own].max() + 0.2
+
+
 def test_lessons_of_one_object_reach_as_far_together_as_one_does(robot):
     robot.teach(1, "cup", variant=0)
     other = robot.engine.describe(robot.see("cup", variant=1))

@@ -13,6 +13,8 @@ from showtell.learner.percepts import Prompt, Sighting, Table
 from showtell.learner.vision.rooms import RoomSegmenter
 from showtell.learner.vision.segmenter import Segmenter
 from showtell.learner.vision.shapes import overlap
+from showtell.learner.vision.tips import with_tips
+from showtell.tools.bench.frames import Room
 from showtell.tools.fit.masks.things import Workshop
 from support.accuracy import assert_right
 from support.rooms import desk
@@ -113,12 +115,47 @@ def test_a_click_on_a_thing_that_lies_on_a_board_gives_the_thing(segmenter):
     assert_right(right, usual=0.99)
 
 
+@pytest.mark.parametrize("degrees", [0, 35, 110, 250])
+def test_a_screwdriver_is_outlined_with_its_shaft(segmenter, degrees):
+    frame, way = desk(0)[0], np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+    butt, collar, tip = (np.rint((320, 240) + along * way).astype(int).tolist() for along in (-70, 0, 62))
+    cv2.circle(frame, (320, 240), 215, (200, 205, 205), cv2.FILLED)
+    cv2.line(frame, collar, tip, (95, 95, 100), 2, cv2.LINE_AA)
+    cv2.line(frame, butt, collar, (30, 40, 200), 20, cv2.LINE_AA)
+    shaft = cv2.line(np.zeros((480, 640), np.uint8), collar, tip, 1) > 0
+    assert outlined(segmenter, frame, at=tuple(np.add(butt, collar) // 2))[shaft].mean() > 0.8
+
+
+@pytest.mark.parametrize("bends", [[(640, 240)], [(400, 240), (430, 330)]], ids=["crack", "cable"])
+def test_a_line_that_runs_on_or_bends_away_is_no_tip(bends):
+    frame = cv2.polylines(np.full((480, 640, 3), 200, np.uint8), [np.array([(320, 240), *bends])], False, (60,) * 3, 2)
+    mask = cv2.line(np.zeros((480, 640), np.uint8), (250, 240), (320, 240), 1, 20) > 0
+    frame[mask] = 30, 40, 200
+    assert np.array_equal(with_tips(frame, mask), mask)
+
+
+def test_a_click_on_a_wrapped_sweet_takes_its_twisted_ends_too(segmenter, data, setup):
+    room, whole = Room(data, "sweets", setup), []
+    for frame in [frame for frame, own in room.boxes.items() if own][:24]:
+        name = next(iter(room.boxes[frame]))
+        box = segmenter.outline(room.picture(frame), room.prompt(name, frame, by_click=True)).box
+        whole.append(room.judge(frame, name, 1, box).hit)
+    assert_right(whole, usual=0.83)
+
+
+def test_a_click_on_a_plate_that_lies_on_a_board_gives_the_plate(segmenter, data):
+    frame = cv2.imread(str(data / "scenes/tools/plate/04.jpg"))
+    assert 140 < segmenter.outline(frame, Prompt((318, 228))).box[2] < 190
+
+
 def test_a_crack_in_a_plain_floor_is_no_part_of_the_thing_that_lies_on_it(segmenter):
     world = World(0)
     truth = world.place("ball", (320, 240), size=150).mask() > 0
     frame = world.render()
     frame = np.where(truth[..., None], frame, cv2.line(frame.copy(), (300, 40), (340, 440), (90, 90, 90), 3))
     assert max(sighting.box[3] for sighting in segmenter.objects(frame)) < 190
+    frame = np.where(truth[..., None], frame, cv2.line(frame.copy(), (296, 0), (300, 40), (90, 90, 90), 3))
+    assert segmenter.outline(frame, Prompt((320, 240))).box[3] < 190
 
 
 def test_things_that_touch_are_listed_and_clicked_apart(segmenter):
