@@ -99,5 +99,5 @@ def _is_all_of(models: Models, frame: Picture, mask: Mask, piece: Mask) -> bool:
     other = outlining.at_click(models, frame, Sighting(frame, rest).centre)
     if other is not None and other.person > 0.5:
         return False
-    is_faint = other is None or (other.objectness < APART and rest.sum() < HEAP * mask.sum())
+    is_faint = other is None or bool(other.objectness < APART and rest.sum() < HEAP * mask.sum())
     return is_faint or overlap(outlining.whole_mask(other, frame), mask) > 0.3
