@@ -34,7 +34,7 @@ CHOICES = {  # the first of each is kept, unless another finds plainly more
     "promise margin": (0.1, 0.2),
     "objectness": (2.0, 1.0),
     "whole": (0.2, 0.4),
-    "larger": (0.05, 0.1),
+    "larger": (0.1, 0.05),
     "which": (40, 20),
     "patches": (1.0, 0.8),
     "colour": (1.5, 2.0),
