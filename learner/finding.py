@@ -62,11 +62,9 @@ def find(engine: Engine, scene: Segmentation, word: int, rank: Rank) -> list[Ran
 def matches(named: list[RankedSighting], word: int) -> list[RankedSighting]:
     """One thing may have several outlines. The surest says that it is there, and the most fitting says where."""
     named = [each for each in named if not _is_several(each, named) and not _is_of_another(each, named, word)]
-    likely = [
-        each for each in named if is_match(each, word) or (each.ranking.first == word and each.chance > MATCH / 2)
-    ]
-    found = []
-    for surest in _apart([each for each in named if is_match(each, word)]):
+    matching, found = [each for each in named if is_match(each, word)], []
+    likely = matching + [each for each in named if each.ranking.first == word and each.chance > MATCH / 2]
+    for surest in _apart(matching):
         own = (each for each in likely if shared_area(each.sighting, surest.sighting) > WITHIN)
         found.append(max(own, key=lambda each: _fit(each, word))._replace(chance=surest.chance))
     return _apart(found)

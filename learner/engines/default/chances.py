@@ -102,10 +102,8 @@ def hope(found: Ranking, stage: int) -> float:
 
 def crowding(compared: Comparison) -> float:
     """From 0 to 1: how far the words are many and unrelated, and the nearest was taught on a single object."""
-    many, single = (
-        np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1)),
-        max(0, 2 - compared.likeness.objects[0]),
-    )
+    many = np.interp(np.log(len(compared.words)), np.log(MANY), (0, 1))
+    single = max(0, 2 - compared.likeness.objects[0])
     return float(many * single * max(0, 1 - 2 * compared.shared))
 
 

@@ -125,6 +125,7 @@ class Gallery:
             bar = max(bar, _with_colour(others @ query, other_tints @ texture.colours))
             clearance = _with_colour(near, tints @ texture.colours) - bar
         patches, coloured_patches = agreement(texture.patches, [each.patches for each in textures[:MATCHED]])
+        concepts = unit(np.array([each.concepts for each in textures], np.float32))
         likeness = Likeness(
             similarity=prototype @ query,
             nearest=near[0],
@@ -134,8 +135,7 @@ class Gallery:
             patches=patches,
             coloured_patches=coloured_patches,
             colour=(tints @ texture.colours).max(),
-            concepts=unit(weights @ unit(np.array([each.concepts for each in textures], np.float32)))
-            @ texture.concepts,
+            concepts=unit(weights @ concepts) @ texture.concepts,
             clearance=clearance,
         )
         return likeness, prototype, shapes[0], tints[0]

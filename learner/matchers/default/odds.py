@@ -12,12 +12,11 @@ from .warp import Array
 
 PLAUSIBLE = 0.0  # below this evidence of sound, no look can speak for a word: one thing may have two names
 NEAREST = (4, 16), (PLAUSIBLE, -2.5)  # but less will do for the word that sounds nearest, the more words it beats
-MOST_FITTED = 40  # words. Among more, each is less likely to be meant, in proportion to their number
 
 
 def most_sight() -> float:
     """The most that the object's look may count for a word. It never counts against: unlike things may share a name."""
-    return thresholds("hearing")["sight"][0]
+    return thresholds("hearing")["sight"]
 
 
 def alike(features: Features, others: Sequence[Features]) -> float:
@@ -38,12 +37,9 @@ def with_sight(heard: Array, words: Array, sight: Ranking | None) -> Array:
 
 
 def fused(heard: Any, seen: Any, nearest: Any, words: int) -> Any:
-    """Sound and sight together, for one word or an array of them. `nearest` is whether no other sounds nearer.
-
-    A look counts only by what it exceeds a discount, since one kind of thing may well have several names.
-    """
+    """Sound and sight together, for one word or an array of them. `nearest` is whether no other sounds nearer."""
     plausible = (heard > PLAUSIBLE) | (nearest & (heard > least(words)))
-    return heard + np.clip(seen - thresholds("hearing")["sight"][1], 0, np.where(plausible, most_sight(), 0))
+    return heard + np.clip(seen, 0, np.where(plausible, most_sight(), 0))
 
 
 def seen(words: Array, sight: Ranking) -> Array:
@@ -63,8 +59,7 @@ def to_join(words: int, pairs: int = 1) -> float:
 
     Less will do if it is the mean over several `pairs` of recordings, as chance then plays less part.
     """
-    fitted = min(words, MOST_FITTED)
-    return float(np.dot(thresholds("hearing")["join"], (1, np.log(fitted), -np.log(pairs))) + np.log(words / fitted))
+    return float(np.dot(thresholds("hearing")["join"], (1, np.log(words), -np.log(pairs))))
 
 
 def to_know(words: int) -> float:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....learner.matchers.default.odds import MOST_FITTED
 from ....learner.memory import Setup
 from ...bench.filing import AWKWARD, VOICES, Lesson, kinds, learners, teach
 from ...bench.labelled import thirds
@@ -15,12 +14,14 @@ from ...folders import PICTURES, by_name
 from .corpus import Corpus
 from .search import climb, use
 
-SIZES = 6, 6, 6, MOST_FITTED  # of the vocabularies
-MOST_MERGED = 0.035  # of new words. Many of these words rhyme, so fewer of a person's will merge
+SIZES = 6, 6, 6, 40  # of the vocabularies
+MERGING = 2  # what a wrong merge costs, besides its lessons being filed wrong
+UNLIKE = 0.9  # of the lessons of a name for unlike things, that should be filed right; other voices do worse
+SHORTFALL = 1  # what falling short of that costs besides
 CHOICES = {
-    "join": (np.arange(2, 3.1, 0.25), (0.1, 0.2, 0.4), (0, 0.1, 0.3)),
-    "sight": ((3, 4, 5), (0, 1, 2)),
-    "written": ((0, 0.5, 1, 1.5, 2), (-4, -3, -2), (-4, -3.5, -3)),
+    "join": (np.arange(1, 3.1, 0.25), (0.25, 0.4, 0.55), (0, 0.2, 0.4, 0.6)),
+    "sight": ((4, 5, 6),),
+    "written": ((0, 0.5, 1, 1.5, 2), (-4, -3, -2, -1, 0), (-4, -3.5, -3, -2.5, -2)),
 }
 
 
@@ -29,12 +30,13 @@ def fit(corpus: Corpus) -> dict[str, object]:
     runs, learner = _runs(corpus, setup), learners(setup)
 
     def named(numbers: Sequence[float]) -> dict[str, object]:
-        return {"join": numbers[:3], "sight": numbers[3:5], "written": numbers[5:]}
+        return {"join": numbers[:3], "sight": numbers[3], "written": numbers[4:]}
 
     def merit(*numbers: float) -> float:
         use(named(numbers))
-        right, merged = np.average([teach(learner(), lessons) for lessons in runs], 0, list(map(len, runs)))
-        return float(right - (merged if merged > MOST_MERGED else 0))
+        outcomes, sizes = np.array([teach(learner(), lessons) for lessons in runs]), np.array(list(map(len, runs)))
+        unlike = np.average(outcomes[-len(SIZES) :, 0], weights=sizes[-len(SIZES) :])
+        return float(np.average(outcomes, 0, sizes) @ (1, -MERGING) - SHORTFALL * max(0, UNLIKE - unlike))
 
     return named(climb([choices for own in CHOICES.values() for choices in own], merit))
 
