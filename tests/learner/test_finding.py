@@ -25,6 +25,11 @@ def test_a_whole_that_is_nearly_as_likely_is_found_in_place_of_its_part():
     assert found(named(LABEL, 0.9), named(BOTTLE, 0.85), named(OTHER, 0.6)) == [(BOTTLE, 0.9), (OTHER, 0.6)]
 
 
+def test_a_whole_that_matches_only_as_the_very_object_is_still_found_in_place_of_its_part():
+    bottle = named(BOTTLE, 0.5, word=2)._replace(chance=0.7)
+    assert found(named(LABEL, 0.72), bottle) == [(BOTTLE, 0.72)]
+
+
 def test_a_thing_is_not_found_as_the_unlikely_or_otherwise_named_thing_that_it_lies_on():
     assert found(named(LABEL, 0.9), named(BOTTLE, 0.05)) == [(LABEL, 0.9)]
     assert found(named(LABEL, 0.6), named(BOTTLE, 0.3, word=2)) == [(LABEL, 0.6)]
