@@ -139,7 +139,7 @@ def _as_bytes(vector: Array) -> Array:
 
 
 def _unpacked(features: Features) -> tuple[Array, Array, Array, Texture]:
-    """The vectors get their unit length back. The texture is a copy, so that the gallery keeps no more than that."""
+    """The vectors get their unit length back."""
     *vectors, own, concepts = np.split(features, PARTS)
     quick, full, context, tints = (embedding.unit(each.astype(np.float32)) for each in vectors)
-    return quick, full, context, Texture(tints, own.reshape(patches.KEPT, -1).copy(), concepts.copy())
+    return quick, full, context, Texture(tints, own.reshape(patches.KEPT, -1), concepts)
