@@ -62,9 +62,8 @@ def find(engine: Engine, scene: Segmentation, word: int, rank: Rank) -> list[Ran
 def matches(named: list[RankedSighting], word: int) -> list[RankedSighting]:
     """One thing may have several outlines. The surest says that it is there, and the most fitting says where."""
     named = [each for each in named if not _is_several(each, named) and not _is_of_another(each, named, word)]
-    matching, found = [each for each in named if is_match(each, word)], []
-    likely = matching + [each for each in named if each.ranking.first == word and each.chance > MATCH / 2]
-    for surest in _apart(matching):
+    likely, found = [each for each in named if _may_be_match(each, word)], []
+    for surest in _apart([each for each in likely if is_match(each, word)]):
         own = (each for each in likely if shared_area(each.sighting, surest.sighting) > WITHIN)
         found.append(max(own, key=lambda each: _fit(each, word))._replace(chance=surest.chance))
     return _apart(found)
@@ -107,6 +106,11 @@ def is_match(named: RankedSighting, word: int | None) -> bool:
     if named.ranking.evidence is None:
         return named.ranking.answer == word
     return named.chance > MATCH
+
+
+def _may_be_match(named: RankedSighting, word: int) -> bool:
+    """Whether it is likely enough to give a match its outline."""
+    return is_match(named, word) or (named.ranking.first == word and named.chance > MATCH / 2)
 
 
 def with_objectness(chance: float, objectness: float) -> float:
