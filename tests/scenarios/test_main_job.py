@@ -9,7 +9,7 @@ from showtell.tools.turning import turn
 from support.accuracy import assert_right
 from support.daemons import lexicon, photo, private_daemon, refused
 
-pytestmark = pytest.mark.xdist_group("main job")
+pytestmark = [pytest.mark.xdist_group("main job"), pytest.mark.timeout(900)]
 KINDS = 20
 
 

@@ -69,8 +69,8 @@ def test_microphone_hears_the_room_at_its_true_level_and_is_open_only_while_it_l
 
 def test_speaker_plays_the_whole_sound_at_its_volume(rig):
     with running(rig.speaker(volume=0.5)) as link, rig.overhearing(RATE) as played, link.use() as speaker:
-        # A busy machine can starve the sound server for a moment, so it is played until it comes out whole.
-        wait_until(lambda: speaker.play(WORD, RATE) or likeness(WORD, played()) > 0.9)
+        speaker.play(WORD, RATE)
+        wait_until(lambda: likeness(WORD, played()) > 0.9)
         assert np.abs(played()).max() == pytest.approx(np.abs(WORD).max() / 2, rel=0.1)
 
 
