@@ -33,6 +33,7 @@ class Ranking:
     evidence: NDArray[np.float64] | None = None  # log odds for each word against an unrelated one, where known
     fits: NDArray[np.float64] | None = None  # for finding by name: two names for one thing do not share their chance
     likeness: NDArray[np.float64] | None = None  # to each word's lessons: for choosing among outlines of one thing
+    mixed: NDArray[np.float64] | None = None  # the chance that each word names unlike things, as "toy" does
 
     @classmethod
     def of(

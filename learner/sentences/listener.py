@@ -188,8 +188,9 @@ def ranking(found: Mapping[int, float], most: float = 1) -> Ranking:
 
 def by_sound(learner: Learner, said: Utterance) -> Odds:
     assert isinstance(learner.matcher, DefaultMatcher)
-    words, found = learner.matcher.weigh(said.hearings())
-    return dict(zip(words.tolist(), found.tolist(), strict=True))
+    said.require_speech()
+    words, evidence = learner.matcher.weigh(said.hearings)
+    return dict(zip(words.tolist(), (evidence - odds.to_know(evidence)).tolist(), strict=True))
 
 
 def _cuts(learner: Learner, said: Utterance, slot: Stretch) -> Iterator[Stretch]:

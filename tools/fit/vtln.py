@@ -23,7 +23,7 @@ from .words.signals import between
 USES = {"commands": 4, "mandarin": 3, "eccc": 0.5, "rhymes": 0.5}  # of each recording; the last two have few speakers
 SCALES, PACES = (0.9, 1.45), (0.8, 1.35)  # drawn apart, as children speak no faster than adults
 RIDGE = 300
-ADULTS_LOWERED = 0.1  # the share of adults' words that may be heard twice
+ADULTS = 0.1, 0.01  # the shares of adults' words that may be tried lowered, and that may be taken for a child's
 
 
 def examples(data: Path) -> Iterator[tuple[Array, float]]:
@@ -45,10 +45,13 @@ def main(data: Path) -> None:
     z = (x - mean) / spread
     inverse = np.linalg.inv(z.T @ z + RIDGE * np.eye(z.shape[1]))
     slope = inverse @ z.T @ (y - y.mean())
-    errors = (z @ slope + y.mean() - y) / (1 - (z @ inverse * z).sum(axis=1))  # as if each had been left out
-    least = np.exp(np.quantile(errors[np.abs(y) < 0.1], 1 - ADULTS_LOWERED))
-    print(f"{len(y)} words; the scale is off by {errors.std():.1%}, and is heeded above {least:.2f}")
-    fitted = {"slope": slope / spread, "bias": [y.mean() - slope @ (mean / spread)], "range": [least, SCALES[1]]}
+    left_out = y + (z @ slope + y.mean() - y) / (1 - (z @ inverse * z).sum(axis=1))
+    # Ridge regression draws every estimate towards the mean, and so would lower a child too little.
+    gain = 1 / np.polyfit(y, left_out, 1)[0]
+    slope, errors = gain * slope, y.mean() + gain * (left_out - y.mean()) - y
+    child = np.exp(np.quantile(errors[np.abs(y) < 0.1], 1 - np.array(ADULTS)))
+    print(f"{len(y)} words; the scale is off by {errors.std():.1%}; perhaps and surely a child from {child.round(2)}")
+    fitted = {"slope": slope / spread, "bias": [y.mean() - slope @ (mean / spread)], "child": child}
     save_file({name: np.array(values, np.float32) for name, values in fitted.items()}, vtln.WEIGHTS)
 
 

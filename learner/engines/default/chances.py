@@ -35,6 +35,7 @@ NEWER_NAME = 0.9  # the share of the chance that goes to the name that a thing w
 OBJECT_SLOPE = 14  # log odds that it is a word's very object, for each unit of likeness
 OTHER_SHAPE = 0.15  # if a rival's tokens agree by this much more, the right colour is no help: a blue cup is no bowl
 OBJECT_ALONE = 0.75  # the most chance that such a match gives, which is too little to move an arm
+PRESUMED_ALIKE = 3  # a teacher's habit starts as if this many words had each been given to things of one kind
 STEEPNESS = 60  # log odds for each unit of similarity, at the boundary that a counter-example sets
 
 
@@ -93,6 +94,14 @@ def ranking(compared: Comparison, model: Mapping[str, Sequence[float]], fitted: 
     chances[best] *= (boost := np.exp(fitted["boost"] * crowding(compared)))
     chances /= 1 + chances[best] * (1 - 1 / boost)
     return Ranking.of(compared.words, chances, known, slope * similarity + intercept, fits, likeness)
+
+
+def mixed(words: Array, kinships: Mapping[int, float]) -> Array:
+    """The chance that each word names unlike things: by its own lessons, or else by the teacher's habit."""
+    slope, intercept = thresholds("naming")["witness"]
+    own = {word: expit(-slope * kinship - intercept) for word, kinship in kinships.items()}
+    habit = sum(own.values()) / (len(own) + PRESUMED_ALIKE)
+    return np.array([max(habit, own.get(word, 0)) for word in words.tolist()])
 
 
 def hope(found: Ranking, stage: int) -> float:

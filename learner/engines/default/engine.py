@@ -1,6 +1,7 @@
 """The default engine."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from ...weights import load_weights, thresholds
 from ..base import Engine
 from ..options import read_options
 from . import embedding, patches
-from .chances import hope, ranking
+from .chances import hope, mixed, ranking
 from .crops import Crop
 from .embedding import ALL_GLANCES, BOTH_ENCODERS, FULL, METRIC, QUICK, Tokens
 from .gallery import Comparison, Gallery, Texture
@@ -81,7 +82,8 @@ class DefaultEngine(Engine):
     def rank(self, features: Features) -> Ranking:
         _, full, _, texture = _unpacked(features)
         texture = Texture(texture.colours, patches.unpacked(texture.patches), embedding.unit(texture.concepts))
-        return self.decide([Query(BOTH_ENCODERS, full, texture)])
+        found = self.decide([Query(BOTH_ENCODERS, full, texture)])
+        return replace(found, mixed=mixed(found.words, self._full.kinships())) if self._full else found
 
     def recognise(self, percept: Sighting) -> Ranking:
         return self.decide(self.queries(percept))

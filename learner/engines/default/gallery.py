@@ -1,5 +1,6 @@
 """The embeddings that have been taught, and how a new one compares with each word's."""
 
+import heapq
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from .patches import agreement
 SHORTLIST = 10  # words that are judged by more than their nearest lesson
 NEAREST = 16  # lessons of each
 MATCHED = 3  # lessons of each, whose patches are matched
+LATEST = 24  # words that show whether the teacher gives one name to unlike things
 FOCUS = (3, 6), (0.0, 4.0)  # with more lessons, the nearer outweigh the others, so that a word can cover unlike things
 COMMON = 0.9, 4  # at most this much of what all words share is set aside; half of that with this many other words
 ONE_OBJECT = 0.55, 0.8  # the similarity among a word's lessons at which they begin to show one object, and surely do
@@ -63,18 +65,20 @@ class Gallery:
         self._counterexamples = VectorIndex(width)
         self._textures: dict[int, Texture] = {}
         self._centring: tuple[Array, Array, float] | None = None
+        self._kinships: dict[int, float] | None = None
 
     def __len__(self) -> int:
         return len(self._index)
 
     def add(self, lesson: int, word: int, embedding: Array, texture: Texture) -> None:
         self._index.add(lesson, word, embedding)
-        self._textures[lesson], self._centring = texture, None
+        self._textures[lesson] = texture
+        self._centring = self._kinships = None
 
     def drop(self, lesson: int) -> None:
         self._index.drop(lesson)
         del self._textures[lesson]
-        self._centring = None
+        self._centring = self._kinships = None
 
     def add_counterexample(self, lesson: int, word: int, embedding: Array, texture: Texture) -> None:
         self._counterexamples.add(lesson, word, embedding)
@@ -101,6 +105,16 @@ class Gallery:
         twin &= likeness.nearest > likeness.nearest[best] - TWINS[2]
         return Comparison(words, rough, shared, short, likeness, gap, lookalike, twin)
 
+    def kinships(self) -> dict[int, float]:
+        """The mean similarity among a word's lessons, for the latest words that have several."""
+        if self._kinships is None:
+            (centre, lengths, _), index = self._centred(), self._index
+            several = [own[-MATCHED:] for own in index.lessons.values() if len(own) > 1]
+            rows = {index.word_of[own[0]]: index.rows(own) for own in heapq.nlargest(LATEST, several, key=max)}
+            shapes = {word: (index.vectors(own) - centre) / lengths[own, None] for word, own in rows.items()}
+            self._kinships = {word: _kinship(own) for word, own in shapes.items()}
+        return self._kinships
+
     def _with_word(
         self, word: int, query: Array, similarities: Array, texture: Texture
     ) -> tuple[Likeness, Array, Array, Array]:
@@ -113,7 +127,7 @@ class Gallery:
         shapes, near, count = (self._index.vectors(rows) - centre) / lengths[rows, None], similarities[rows], len(rows)
         weights = np.exp(np.interp(count, *FOCUS) * (near - near[0])).astype(np.float32)
         prototype, tints = unit(weights @ shapes), np.array([each.colours for each in textures])
-        kinship = (np.square(shapes.sum(axis=0)).sum() - count) / (count * (count - 1)) if count > 1 else 1
+        kinship = _kinship(shapes)
         sameness = np.interp(kinship, ONE_OBJECT, (0, 1))
         clearance = np.inf
         if refused := self._counterexamples.lessons.get(word):
@@ -150,6 +164,12 @@ class Gallery:
             centre = np.float32(share) * mean
             self._centring = centre, np.sqrt(1 - 2 * self._index.products(centre) + centre @ centre), shared
         return self._centring
+
+
+def _kinship(shapes: Array) -> float:
+    """The mean similarity of two of these unit vectors."""
+    count = len(shapes)
+    return float(np.square(shapes.sum(axis=0)).sum() - count) / (count * (count - 1)) if count > 1 else 1
 
 
 def _with_colour(similarities: Array, overlaps: Array) -> float:

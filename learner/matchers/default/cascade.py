@@ -1,7 +1,6 @@
 """Two encoders, each with its fitted head: a fast one, and an accurate one for what that leaves in doubt."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +14,8 @@ from ...percepts import RATE, Sound
 from ...speech.transcript import Transcript
 from ...speech.word import not_a_word
 from ...weights import load_weights, thresholds
-from .sounds import packed, with_transcript
-from .vtln import voice_scale
+from .sounds import Packed, packed, with_transcript
+from .vtln import voice_scales
 from .warp import Array
 
 LONGEST_JUDGED_S = 4  # the heads were fitted on words, and cannot say whether anything longer is speech
@@ -37,30 +36,58 @@ ACCURATE = Stage(whisper.SMALL, 3 * 768, Path(__file__).with_name("accurate.safe
 STAGES = FAST, ACCURATE
 
 
-class _Hearing(NamedTuple):
-    layers: Array
-    features: Features
-    wordness: float
-    scale: float  # by which the voice was lowered
+class Hearing:
+    """A recording with its voice lowered by some scale. Each encoder hears it only when asked, and only once."""
 
+    def __init__(self, models: Models, sound: Sound, scale: float) -> None:
+        self._layers = partial(whisper.layers, models, sound=sound, scale=scale)
 
-class Encoded:
-    """A recording, which each encoder hears only when that is asked for, and only once."""
-
-    def __init__(self, models: Models, sound: Sound) -> None:
-        self.models, self.sound = models, sound
-
-    @property
+    @cached_property
     def layers(self) -> Array:
-        return self._first.layers
+        return self._layers(FAST.encoder)
+
+    @cached_property
+    def by_fast(self) -> Packed:
+        return packed(self.layers, load_weights(FAST.weights))
+
+    @cached_property
+    def by_accurate(self) -> Packed:
+        return packed(self._layers(ACCURATE.encoder), load_weights(ACCURATE.weights))
 
     @property
     def fast(self) -> Features:
-        return self._first.features
+        return self.by_fast.features
 
     @property
     def both(self) -> Features:
-        return np.hstack([self.fast, self._accurate[0]])
+        return np.hstack([self.fast, self.by_accurate.features])
+
+
+class Encoded:
+    """A recording, and what the encoders and the decoder have made of it so far."""
+
+    def __init__(self, models: Models, sound: Sound) -> None:
+        self.models, self.sound = models, sound
+        self._natural = Hearing(models, sound, 1)
+
+    @cached_property
+    def hearings(self) -> list[Hearing]:
+        """One for most adults, and two for a voice that may be a child's. The likelier is first."""
+        natural = self._natural
+        scales = voice_scales(natural.layers) if natural.by_fast.wordness > 0 else [1]
+        return [natural if scale == 1 else Hearing(self.models, self.sound, scale) for scale in scales]
+
+    @property
+    def layers(self) -> Array:
+        return self.hearings[0].layers
+
+    @property
+    def fast(self) -> Features:
+        return self.hearings[0].fast
+
+    @property
+    def both(self) -> Features:
+        return self.hearings[0].both
 
     @cached_property
     def transcript(self) -> Transcript:
@@ -80,31 +107,12 @@ class Encoded:
     @property
     def wordness(self) -> tuple[float, float]:
         """The log odds that it is speech: by the fast stage, and by both."""
-        return self._first.wordness, (self._first.wordness + self._accurate[1]) / 2
+        fast = self._natural.by_fast.wordness
+        return fast, (fast + self._natural.by_accurate.wordness) / 2
 
     def require_speech(self) -> None:
-        next(self.hearings())
-
-    def hearings(self) -> Iterator[Features]:
-        """What the fast stage hears, if it is sure that this is speech; then what both do. Refuses other sounds."""
+        """The accurate stage is asked only if the fast one is in doubt."""
         plainly, least = thresholds("hearing")["wordness"]
-        if self._first.wordness > plainly or len(self.sound) > LONGEST_JUDGED_S * RATE:
-            yield self.fast
-        elif self.wordness[1] < least:
+        in_doubt = len(self.sound) <= LONGEST_JUDGED_S * RATE and self._natural.by_fast.wordness <= plainly
+        if in_doubt and self.wordness[1] < least:
             raise not_a_word("only a sound such as a cough or a knock")
-        yield self.both
-
-    @cached_property
-    def _first(self) -> _Hearing:
-        """By the fast stage, which hears a high voice again, lowered. Whether it is speech is judged as it came."""
-        layers = whisper.layers(self.models, FAST.encoder, self.sound)
-        features, wordness = packed(layers, load_weights(FAST.weights))
-        if (scale := voice_scale(layers) if wordness > 0 else 1) != 1:
-            layers = whisper.layers(self.models, FAST.encoder, self.sound, scale)
-            features = packed(layers, load_weights(FAST.weights))[0]
-        return _Hearing(layers, features, wordness, scale)
-
-    @cached_property
-    def _accurate(self) -> tuple[Features, float]:
-        layers = whisper.layers(self.models, ACCURATE.encoder, self.sound, self._first.scale)
-        return packed(layers, load_weights(ACCURATE.weights))

@@ -1,6 +1,7 @@
 """The default word matcher."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ...percepts import Sound
 from ...weights import thresholds
 from ..base import Filing, Grouping, Matcher, Move
 from . import odds
-from .cascade import STAGES, Encoded
+from .cascade import STAGES, Encoded, Hearing
 from .recordings import Recordings
 from .regrouping import regroup
 from .sounds import DISMISSED
@@ -25,8 +26,16 @@ SAME_PLACE_S = 0.09
 TYPICAL_AMONG = 8  # the latest recordings
 
 
+@dataclass(eq=False)
+class _Described:
+    """A hearing that both stages have made already."""
+
+    fast: Features
+    both: Features
+
+
 class DefaultMatcher(Matcher):
-    version = "whisper-base-small-1"
+    version = "whisper-base-small-2"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -53,10 +62,12 @@ class DefaultMatcher(Matcher):
         self.recordings.drop(lesson)
 
     def rank(self, features: Features) -> Ranking:
-        return self._decide([features[:, :1], features])
+        return self._decide([_Described(features[:, :1], features)])
 
     def recognise(self, percept: Sound) -> Ranking:
-        return self._decide(Encoded(self.setup.models, percept).hearings())
+        said = Encoded(self.setup.models, percept)
+        said.require_speech()
+        return self._decide(said.hearings)
 
     def file(self, features: Features, sight: Ranking | None, rejected: int | None) -> Filing:
         if not self.recordings.features:
@@ -71,17 +82,17 @@ class DefaultMatcher(Matcher):
         unsure = tuple(int(words[i]) for i in close if words[i] != chosen)
         return Filing(chosen, unsure, chosen is not None and not unsure and bool(heard[best] > needed + CLEAR))
 
-    def weigh(self, hearings: Iterable[Features]) -> tuple[Array, Array]:
-        """Every recorded word, and its log odds against a word never taught, from as few hearings as will do."""
-        for features in hearings:
-            if not self.recordings.features:
-                return np.zeros(0, np.int64), np.zeros(0)
-            words, evidence = self.recordings.weigh(features)
-            needed, (second, best) = odds.to_know(len(words)), np.sort(np.append(evidence, -np.inf))[-2:]
-            lead, enough = thresholds("hearing")["fast stage"]
-            if best < DISMISSED or (best - second > lead and best > needed + enough):
-                break
-        return words, evidence - needed
+    def weigh(self, hearings: Iterable[Hearing | _Described]) -> tuple[Array, Array]:
+        """Every recorded word, and the evidence of sound for each. The accurate stage hears only what is in doubt."""
+        if not self.recordings.features:
+            return np.zeros(0, np.int64), np.zeros(0)
+        tried = {}
+        for hearing in hearings:
+            words, tried[hearing] = self.recordings.weigh(hearing.fast)
+            if odds.settled(tried[hearing], *thresholds("hearing")["fast stage"]):
+                return words, tried[hearing]
+        best = max(tried, key=lambda hearing: tried[hearing].max())
+        return (words, tried[best]) if tried[best].max() < DISMISSED else self.recordings.weigh(best.both)
 
     def spot(self, sentence: Features, most: int) -> list[Stretch]:
         """The places in a sentence that sound most like a recorded word."""
@@ -102,10 +113,9 @@ class DefaultMatcher(Matcher):
         table = self.recordings.table(recent, recent)
         return recent[int((table.sum(axis=1) - table.diagonal()).argmax())]
 
-    def _decide(self, hearings: Iterable[Features]) -> Ranking:
-        words, found = self.weigh(hearings)
+    def _decide(self, hearings: Iterable[Hearing | _Described]) -> Ranking:
+        words, evidence = self.weigh(hearings)
         if not len(words):
             return Ranking()
-        chances = np.exp(found)
-        evidence = found + odds.to_know(len(words))
+        chances = np.exp(evidence - odds.to_know(evidence))
         return Ranking.of(words, chances / (1 + chances.sum()), bool(chances.max() > 1), evidence)

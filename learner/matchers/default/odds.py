@@ -12,6 +12,8 @@ from .warp import Array
 
 PLAUSIBLE = 0.0  # below this evidence of sound, no look can speak for a word: one thing may have two names
 NEAREST = (4, 16), (PLAUSIBLE, -2.5)  # but less will do for the word that sounds nearest, the more words it beats
+FEW = 30  # words; with more, the evidence that is needed to know one also follows from the runner-up's
+UNLIKELY = -12.0  # the evidence for a word that is not even shortlisted
 
 
 def most_sight() -> float:
@@ -33,7 +35,7 @@ def with_sight(heard: Array, words: Array, sight: Ranking | None) -> Array:
     """The evidence of sound for each word, with that of the object's look, which can tip a close call and no more."""
     if sight is None or len(sight.words) < len(words):
         return heard
-    return fused(heard, seen(words, sight), heard == heard.max(), len(words))
+    return fused(heard, np.maximum(seen(words, sight), spared(words, sight)), heard == heard.max(), len(words))
 
 
 def fused(heard: Any, seen: Any, nearest: Any, words: int) -> Any:
@@ -45,8 +47,14 @@ def fused(heard: Any, seen: Any, nearest: Any, words: int) -> Any:
 def seen(words: Array, sight: Ranking) -> Array:
     """The evidence of a look for each word. An engine that gives only chances is a weaker witness."""
     evidence = np.log(sight.scores * len(sight.words) + 1e-3) / 2 if sight.evidence is None else sight.evidence
-    order = sight.words.argsort()
-    return evidence[order[np.searchsorted(sight.words, words, sorter=order).clip(max=len(order) - 1)]]
+    return evidence[_places(words, sight)]
+
+
+def spared(words: Array, sight: Ranking) -> Array:
+    """`to_join` expects a word's things to look alike. A word for unlike things is spared this much of it."""
+    if sight.mixed is None:
+        return np.zeros(len(words))
+    return thresholds("hearing")["mixed"] * sight.mixed[_places(words, sight)]
 
 
 def least(words: int) -> float:
@@ -62,6 +70,25 @@ def to_join(words: int, pairs: int = 1) -> float:
     return float(np.dot(thresholds("hearing")["join"], (1, np.log(words), -np.log(pairs))))
 
 
-def to_know(words: int) -> float:
-    """The log odds that a word which is only being heard was never taught, against its being one given word."""
-    return float(np.dot(thresholds("hearing")["know"], (1, np.log(words))))
+def to_know(evidence: Array) -> float:
+    """The evidence that is needed for a word which is only being heard to be the best of these, and no new one.
+
+    Among many words some are near by chance. How near, for this voice in this room, is told by the runner-up.
+    """
+    fitted, words = thresholds("hearing"), max(1, len(evidence))
+    among_few = np.dot(fitted["know"], (1, np.log(min(words, FEW))))
+    return float(max(among_few, np.dot(fitted["crowd"], (1, np.log(words), _runner_up(evidence)))))
+
+
+def settled(evidence: Array, lead: float, enough: float) -> bool:
+    """Whether the best word has this lead over the next, and is known with this much to spare."""
+    return bool(evidence.max() > max(_runner_up(evidence) + lead, to_know(evidence) + enough))
+
+
+def _places(words: Array, sight: Ranking) -> Array:
+    order = sight.words.argsort()
+    return order[np.searchsorted(sight.words, words, sorter=order).clip(max=len(order) - 1)]
+
+
+def _runner_up(evidence: Array) -> float:
+    return float(np.partition(evidence, -2)[-2]) if len(evidence) > 1 else UNLIKELY

@@ -13,7 +13,6 @@ from .warp import Array
 SHORTLIST = {1: 10, 2: 20}  # words whose recordings are warped, by the number of stages
 NEAREST = 4  # recordings of each
 DOUBTED = 0.5  # above what is plausible, that is left of a likeness when the transcripts disagree
-UNLIKELY = -12.0  # the evidence for a word that is not even shortlisted
 
 
 class Recordings:
@@ -41,7 +40,7 @@ class Recordings:
     def table(self, these: Sequence[int], those: Sequence[int]) -> Array:
         """The scores of some lessons with those of one word."""
         ones, others = ([self.features[lesson] for lesson in some] for some in (these, those))
-        return np.array([_with_transcripts(self.compare(one, others), one, others) for one in ones])
+        return np.array([_with_transcripts(self.compare(one, others), written(one, others).mean()) for one in ones])
 
     def _weigh(self, features: Features, filing: bool, without: int | None = None) -> tuple[Array, Array]:
         summaries = self.summaries
@@ -54,16 +53,22 @@ class Recordings:
             if lessons := [lesson for lesson in summaries.lessons[int(words[place])] if lesson != without]:
                 order = np.argsort(-rough[summaries.rows(lessons)])[:NEAREST]
                 nearest[place] = [self.features[lessons[i]] for i in order]
-        evidence = UNLIKELY + best.clip(-1).astype(np.float64)
+        evidence = odds.UNLIKELY + best.clip(-1).astype(np.float64)
         if nearest:
-            found = self.compare(features, [other for others in nearest.values() for other in others])
-            ends = np.cumsum([len(others) for others in nearest.values()])
-            for (place, others), own in zip(nearest.items(), np.split(found, ends[:-1]), strict=True):
-                counted = _with_transcripts(own, features, others) if filing and own.max() > DISMISSED else own
-                evidence[place] = max(odds.evidence(counted), UNLIKELY + 1)
+            others = [other for own in nearest.values() for other in own]
+            counts = np.array([len(own) for own in nearest.values()])
+            found = self.compare(features, others)
+            if filing:
+                found = _with_transcripts(found, np.repeat(_means(written(features, others), counts), counts))
+            evidence[list(nearest)] = np.log(_means(np.exp(found), counts)).clip(odds.UNLIKELY + 1)
         return words, evidence
 
 
-def _with_transcripts(heard: Array, one: Features, others: Sequence[Features]) -> Array:
+def _with_transcripts(heard: Array, added: Array) -> Array:
     """All of a word's transcripts speak together. They may be wrong, so sight can still help a plausible sound."""
-    return np.maximum(heard + written(one, others).mean(), np.minimum(heard, odds.PLAUSIBLE + DOUBTED))
+    return np.where(heard > DISMISSED, np.maximum(heard + added, np.minimum(heard, odds.PLAUSIBLE + DOUBTED)), heard)
+
+
+def _means(values: Array, counts: Array) -> Array:
+    """Of runs of these lengths."""
+    return np.add.reduceat(values, counts.cumsum() - counts) / counts

@@ -5,7 +5,7 @@ It is kept as frames by stages by bytes. The fast stage comes first, and a quest
 
 import zlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,8 +34,12 @@ _OFFSETS = (np.arange(_PLACES) + 0.5) / _PLACES * PARTS - np.arange(PARTS)[:, No
 _NEARNESS = np.exp(-((1.3 * _OFFSETS) ** 2), dtype=np.float32)
 
 
-def packed(layers: Array, weights: Mapping[str, Any]) -> tuple[Features, float]:
-    """One stage's frames, each with its salience and the recording's bias; and the log odds of speech."""
+class Packed(NamedTuple):
+    features: Features  # one stage's frames, each with its salience and the recording's bias
+    wordness: float  # the log odds that it is speech
+
+
+def packed(layers: Array, weights: Mapping[str, Any]) -> Packed:
     x = reduced(layers, weights)[None]
     heard = head(x, np.ones(x.shape[:2], np.float32), weights)
     plain = smoothed(x)[0] @ weights["plain"] + weights["plain_bias"]
@@ -44,7 +48,7 @@ def packed(layers: Array, weights: Mapping[str, Any]) -> tuple[Features, float]:
     salience = 8 + (_FULL_SALIENCE - 8) * heard.salience[0] / heard.salience.max()
     bias = np.repeat(128 + heard.bias / _BIAS_STEP, len(levels))
     rows = np.column_stack([16 * levels[:, ::2] + levels[:, 1::2], salience, bias, np.zeros(len(levels))])
-    return np.rint(rows).clip(0, 255).astype(np.uint8)[:, None], float(heard.wordness[0])
+    return Packed(np.rint(rows).clip(0, 255).astype(np.uint8)[:, None], float(heard.wordness[0]))
 
 
 def with_transcript(both: Features, text: str, log_chance: float) -> Features:

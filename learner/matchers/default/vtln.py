@@ -9,6 +9,7 @@ from .head import OUTLIER
 from .warp import Array
 
 WEIGHTS = Path(__file__).with_name("vtln.safetensors")
+LOWERED = 1.25, 1.5  # the least that is worth a second hearing, and the most
 STEPS = 20  # in a unit of scale, each with its own filters
 
 
@@ -16,9 +17,10 @@ def pooled(layers: Array) -> Array:
     return layers.clip(-OUTLIER, OUTLIER).mean(axis=0)
 
 
-def voice_scale(layers: Array) -> float:
-    """How many times higher than an adult's this voice is. It is 1 for most adults, who need no second hearing."""
+def voice_scales(layers: Array) -> list[float]:
+    """By how much to lower this voice, likeliest first. A high one is also tried as it is: it may be an adult's."""
     weights = load_weights(WEIGHTS)
     scale = float(np.exp(pooled(layers) @ weights["slope"] + weights["bias"][0]))
-    least, most = weights["range"].tolist()
-    return round(min(scale, most) * STEPS) / STEPS if scale > least else 1
+    perhaps, surely = weights["child"].tolist()
+    lowered = round(float(np.clip(scale, *LOWERED)) * STEPS) / STEPS
+    return [1] if scale < perhaps else [1, lowered] if scale < surely else [lowered, 1]

@@ -11,13 +11,14 @@ from showtell.learner.lexicon import Entry
 from showtell.learner.matchers.default import DefaultMatcher, odds
 from showtell.learner.matchers.default.sounds import with_transcript
 from showtell.learner.matchers.default.warp import cheapest
-from showtell.learner.media import read_sound
+from showtell.learner.media import read_picture, read_sound
 from showtell.learner.memory import Ranking, Setup
 from showtell.learner.speech.word import isolate_word
 from showtell.tools.bench.conditions import faster, slower
 from showtell.tools.evaluate.material import Sounds
 from showtell.tools.folders import SOUNDS, by_name
 from support.accuracy import assert_right
+from support.daemons import photo
 from support.voices import joined, said
 
 
@@ -28,6 +29,10 @@ def learner(setup):
 
 def lesson(learner, word, voice=0):
     return Described(np.zeros(3), learner.matcher.describe(isolate_word(joined(0.2, said(word, voice), 0.2))))
+
+
+def look(learner, thing):
+    return learner.describe(learner.engine.segmenter.portrait(read_picture(photo(thing))[0])).look
 
 
 @given(st.integers(0, 1000), st.integers(1, 6), st.integers(1, 6))
@@ -132,3 +137,21 @@ def test_transcripts_count_in_filing_only_if_they_agree_or_are_sure(learner, tex
 def test_coughs_knocks_and_alarms_are_no_words(data, setup):
     sounds = Sounds(by_name(data / "not_words", SOUNDS), DefaultMatcher(setup))
     assert_right([sounds.features(path) is None for paths in sounds.files.values() for path in paths[::2]], usual=0.98)
+
+
+def test_among_many_words_a_match_needs_more_evidence_if_others_come_near():
+    def needed(*nearest, words):
+        return odds.to_know(np.r_[nearest, np.full(words - len(nearest), -6.0)])
+
+    assert needed(5, words=1) < needed(5, words=10) <= needed(5, -1, words=500) < needed(5, 4, words=500)
+
+
+@pytest.mark.parametrize(("things", "mixed"), [(("cup", "cup", "cup"), False), (("cup", "horse", "fork"), True)])
+def test_a_teacher_who_gives_one_name_to_unlike_things_is_not_held_to_their_look(setup, things, mixed):
+    learner = Learner(setup)
+    looks = {thing: look(learner, thing) for thing in {*things, "star", "car"}}
+    for thing in things:
+        toy = learner.teach(Described(looks[thing]), "toy").word
+    star = learner.teach(Described(looks["star"]), "star").word
+    own, habit = odds.spared(np.array([toy, star]), learner.engine.rank(looks["car"]))
+    assert (own > 0.5 and 0.1 < habit < own) if mixed else max(own, habit) < 0.01

@@ -77,6 +77,12 @@ class Corpus:
         )
 
     @cached_property
+    def crowd(self) -> list[Take]:
+        """One recording of each other word, to make a large vocabulary."""
+        others = {word: paths[0] for own in self.files.values() for word, paths in own.items() if not is_held_out(word)}
+        return self._takes(("", word, "", self._read(path, False)) for word, path in others.items())
+
+    @cached_property
     def spelt(self) -> list[Take]:
         """Real words whose spelling is sure. Every third is spoiled."""
         chosen = [

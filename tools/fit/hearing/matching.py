@@ -1,7 +1,7 @@
 """When two recordings are one word, when a word is known, and when the fast stage may answer alone."""
 
 from functools import cache
-from itertools import product
+from itertools import batched, product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +14,11 @@ from ....learner.matchers.default.sounds import DISMISSED, compared
 from ....learner.matchers.default.warp import Array
 from ....learner.memory import Features
 from ....learner.speech.transcript import Transcript
+from ...evaluate.splits import shuffled
 from .corpus import FAMILIES, Corpus
 from .search import use
 
-SIZES = 2, 8, 30, 120  # of the vocabularies
+SIZES = 2, 8, 30, 120, 700  # of the vocabularies
 UNKNOWN = 0.25  # the share of questions that are about a word never taught
 FAINT = -2.0  # the least score that sight can make a match of
 KIN_MERGED = 0.03  # of names that share a part; most are spoiled, and some beyond telling apart
@@ -32,7 +33,7 @@ class SpokenQuestion(NamedTuple):
 def fit(corpus: Corpus) -> dict[str, object]:
     use(fitted := {"mismatch": _mismatch(corpus)})
     questions = _questions(corpus)
-    use(known := {"know": _know(questions)})
+    use(known := _know(questions))
     rest = {"fast stage": _fast_stage(questions), "wordness": _wordness(corpus), "written alike": _written(corpus)}
     return {**fitted, **known, **rest}
 
@@ -62,46 +63,61 @@ def _mismatch(corpus: Corpus) -> list[float]:
 def _questions(corpus: Corpus) -> list[SpokenQuestion]:
     """Each word is taught by one clean recording, and asked by the other speakers."""
     lessons = {take.name: take for take in corpus.held_out if "spoiled" not in take.group}
-    recordings, rng, questions = Recordings(), np.random.default_rng(0), []
-    for number, take in enumerate(lessons.values()):
-        recordings.add(number, number, take.said.both)
-    for take in corpus.held_out:
-        if take.name in lessons and take.speaker != lessons[take.name].speaker:
-            right = list(lessons).index(take.name)
-            fast, both = (recordings.weigh(features)[1] for features in (take.said.fast, take.said.both))
-            for size in SIZES:
-                known = [right, *rng.permutation(np.delete(np.arange(len(lessons)), right))[:size]]
-                questions.append(SpokenQuestion(fast[known], both[known]))
+    rng, questions = np.random.default_rng(0), []
+    for size in SIZES:
+        for names in batched(shuffled(lessons, rng), size + 1, strict=False):
+            others = [take for name, take in lessons.items() if name not in names]
+            recordings = Recordings()
+            for number, take in enumerate([*map(lessons.__getitem__, names), *others, *corpus.crowd][: size + 1]):
+                recordings.add(number, number, take.said.both)
+            for take in corpus.held_out:
+                if take.name in names and take.speaker != lessons[take.name].speaker:
+                    heard = (recordings.weigh(features)[1] for features in (take.said.fast, take.said.both))
+                    questions.append(SpokenQuestion(*(np.roll(each, -names.index(take.name)) for each in heard)))
     return questions
 
 
-def _know(questions: list[SpokenQuestion]) -> list[float]:
-    """The line with the fewest mistakes, if each question is asked with its word taught and with it untaught."""
-    right, rival = np.transpose([(question.both[0], question.both[1:].max()) for question in questions])
-    sizes = np.log([len(question.both) - 1 for question in questions])
+def _know(questions: list[SpokenQuestion]) -> dict[str, object]:
+    """The lines with the fewest mistakes, if each question is asked with its word taught and with it untaught."""
+    right = np.array([question.both[0] for question in questions])
+    second, rival = np.transpose([np.sort(question.both[1:])[-2:] for question in questions])
+    sizes, runner_up = np.log([len(q.both) - 1 for q in questions]), np.median([right, rival, second], axis=0)
+    few = sizes <= np.log(odds.FEW)
 
-    def mistakes(line: tuple[float, float]) -> float:
-        needed = line[0] + line[1] * sizes
-        return float((1 - UNKNOWN) * np.mean((right > rival) & (right <= needed)) + UNKNOWN * np.mean(rival > needed))
+    def mistakes(taught: Array, untaught: Array) -> Array:
+        wrong = np.where(right > rival, right <= taught, rival > taught)
+        return (1 - UNKNOWN) * wrong + UNKNOWN * (rival > untaught)
 
-    return list(min(product(np.arange(0, 2, 0.1), np.arange(0, 1, 0.02)), key=mistakes))
+    def among_few(line: tuple[float, ...]) -> Array:
+        return line[0] + line[1] * sizes.clip(max=np.log(odds.FEW))
+
+    lines = product(odds.PLAUSIBLE + np.arange(0, 2, 0.1), np.arange(0, 1, 0.02))
+    know = min(lines, key=lambda line: mistakes(among_few(line), among_few(line))[few].mean())
+
+    def in_a_crowd(line: tuple[float, ...]) -> float:
+        base = line[0] + line[1] * sizes
+        needed = (np.maximum(among_few(know), base + line[2] * each) for each in (runner_up, second))
+        return float(mistakes(*needed).mean())
+
+    crowd = min(product(np.arange(-1, 3, 0.2), np.arange(0, 0.7, 0.1), np.arange(0, 0.7, 0.1)), key=in_a_crowd)
+    return {"know": know, "crowd": crowd}
 
 
 def _fast_stage(questions: list[SpokenQuestion]) -> list[float]:
     """The lead and the evidence that settle most questions, and lose hardly a right answer or refusal."""
-    rows = []
+    fasts, lost, weights = [], [], []
     for question, untaught in product(questions, (0, 1)):
-        fast, both = (np.append(evidence[untaught:], -np.inf) for evidence in question)
-        needed, (second, best) = odds.to_know(len(fast) - 1), np.sort(fast)[-2:]
-        right = [each.max() <= needed if untaught else each[0] == each.max() > needed for each in (both, fast)]
-        rows.append((best - second, best - needed, int(right[0]) - int(right[1]), (1 - UNKNOWN, UNKNOWN)[untaught]))
-    leads, beyond, lost, weights = np.transpose(rows)
+        fast, both = (evidence[untaught:] for evidence in question)
+        right = [e.max() <= odds.to_know(e) if untaught else e[0] == e.max() > odds.to_know(e) for e in (both, fast)]
+        fasts.append(fast)
+        lost.append(int(right[0]) - int(right[1]))
+        weights.append((1 - UNKNOWN, UNKNOWN)[untaught])
 
-    def settled(lead: float, enough: float) -> float:
-        alone = (leads > lead) & (beyond > enough)
-        return np.average(alone, weights=weights) * (np.average(lost * alone, weights=weights) <= LOSS)
+    def settled(pair: tuple[float, float]) -> float:
+        alone = np.array([odds.settled(fast, *pair) for fast in fasts])
+        return np.average(alone, weights=weights) * (np.average(alone * lost, weights=weights) <= LOSS)
 
-    return list(max(product(np.arange(0.5, 4, 0.25), np.arange(0, 3, 0.25)), key=lambda pair: settled(*pair)))
+    return list(max(product(np.arange(0.5, 3, 0.5), np.arange(0, 2, 0.25)), key=settled))
 
 
 def _written(corpus: Corpus) -> float:
@@ -112,7 +128,9 @@ def _written(corpus: Corpus) -> float:
     for number, take in enumerate(takes):
         if number:
             earlier, evidence = recordings.weigh(take.said.both)
-            for other in earlier[(evidence > DISMISSED) & (evidence < odds.to_know(SIZES[2]) + CLEAR)].tolist():
+            for other in earlier[
+                (evidence > DISMISSED) & (evidence < odds.to_know(np.full(odds.FEW, odds.UNLIKELY)) + CLEAR)
+            ].tolist():
                 counts[int(takes[other].name == take.name), int(texts[other] == texts[number])] += 1
         recordings.add(number, number, take.said.both)
     different, same = counts[:, 1] / counts.sum(axis=1)
