@@ -32,13 +32,11 @@ class Tokenizer:
     def __init__(self, pieces: Sequence[bytes]) -> None:
         self.pieces = pieces
         self._numbers = {piece: number for number, piece in enumerate(pieces)}
-        firsts = [piece.decode(errors="replace")[:1] for piece in pieces]
+        firsts = np.array([piece[:4].decode(errors="replace")[:1] for piece in pieces])
         # Of each token and END: whether it closes a text or a clause, and whether it shows that a word is over.
-        self.closes = np.array([first in tuple(CLOSING) for first in firsts] + [True])
-        self.parts = self.closes | np.array([first == " " for first in firsts] + [True])
-        self.unsaid = np.where([bool(_UNSAID.search(piece)) for piece in pieces] + [False], -np.inf, 0).astype(
-            np.float32
-        )
+        self.closes = np.append(np.isin(firsts, list(CLOSING)), True)
+        self.parts = self.closes | np.append(firsts == " ", True)
+        self.unsaid = np.where([*map(bool, map(_UNSAID.search, pieces)), False], np.float32(-np.inf), np.float32(0))
 
     def encode(self, text: str) -> tuple[int, ...]:
         return tuple(self._numbers[piece] for run in _RUNS.findall(text) for piece in self._merged(run.encode()))

@@ -189,7 +189,7 @@ def ranking(found: Mapping[int, float], most: float = 1) -> Ranking:
 def by_sound(learner: Learner, said: Utterance) -> Odds:
     assert isinstance(learner.matcher, DefaultMatcher)
     said.require_speech()
-    words, evidence = learner.matcher.weigh(said.hearings)
+    words, evidence = learner.matcher.weigh(said.voices)
     return dict(zip(words.tolist(), (evidence - odds.to_know(evidence)).tolist(), strict=True))
 
 

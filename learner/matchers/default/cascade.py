@@ -36,7 +36,7 @@ ACCURATE = Stage(whisper.SMALL, 3 * 768, Path(__file__).with_name("accurate.safe
 STAGES = FAST, ACCURATE
 
 
-class Hearing:
+class Voice:
     """A recording with its voice lowered by some scale. Each encoder hears it only when asked, and only once."""
 
     def __init__(self, models: Models, sound: Sound, scale: float) -> None:
@@ -68,26 +68,26 @@ class Encoded:
 
     def __init__(self, models: Models, sound: Sound) -> None:
         self.models, self.sound = models, sound
-        self._natural = Hearing(models, sound, 1)
+        self._natural = Voice(models, sound, 1)
 
     @cached_property
-    def hearings(self) -> list[Hearing]:
+    def voices(self) -> list[Voice]:
         """One for most adults, and two for a voice that may be a child's. The likelier is first."""
         natural = self._natural
         scales = voice_scales(natural.layers) if natural.by_fast.wordness > 0 else [1]
-        return [natural if scale == 1 else Hearing(self.models, self.sound, scale) for scale in scales]
+        return [natural if scale == 1 else Voice(self.models, self.sound, scale) for scale in scales]
 
     @property
     def layers(self) -> Array:
-        return self.hearings[0].layers
+        return self.voices[0].layers
 
     @property
     def fast(self) -> Features:
-        return self.hearings[0].fast
+        return self.voices[0].fast
 
     @property
     def both(self) -> Features:
-        return self.hearings[0].both
+        return self.voices[0].both
 
     @cached_property
     def transcript(self) -> Transcript:

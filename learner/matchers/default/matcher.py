@@ -12,7 +12,7 @@ from ...percepts import Sound
 from ...weights import thresholds
 from ..base import Filing, Grouping, Matcher, Move
 from . import odds
-from .cascade import STAGES, Encoded, Hearing
+from .cascade import STAGES, Encoded, Voice
 from .recordings import Recordings
 from .regrouping import regroup
 from .sounds import DISMISSED
@@ -28,7 +28,7 @@ TYPICAL_AMONG = 8  # the latest recordings
 
 @dataclass(eq=False)
 class _Described:
-    """A hearing that both stages have made already."""
+    """A voice that both stages have heard already."""
 
     fast: Features
     both: Features
@@ -67,7 +67,7 @@ class DefaultMatcher(Matcher):
     def recognise(self, percept: Sound) -> Ranking:
         said = Encoded(self.setup.models, percept)
         said.require_speech()
-        return self._decide(said.hearings)
+        return self._decide(said.voices)
 
     def file(self, features: Features, sight: Ranking | None, rejected: int | None) -> Filing:
         if not self.recordings.features:
@@ -82,16 +82,16 @@ class DefaultMatcher(Matcher):
         unsure = tuple(int(words[i]) for i in close if words[i] != chosen)
         return Filing(chosen, unsure, chosen is not None and not unsure and bool(heard[best] > needed + CLEAR))
 
-    def weigh(self, hearings: Iterable[Hearing | _Described]) -> tuple[Array, Array]:
+    def weigh(self, voices: Iterable[Voice | _Described]) -> tuple[Array, Array]:
         """Every recorded word, and the evidence of sound for each. The accurate stage hears only what is in doubt."""
         if not self.recordings.features:
             return np.zeros(0, np.int64), np.zeros(0)
         tried = {}
-        for hearing in hearings:
-            words, tried[hearing] = self.recordings.weigh(hearing.fast)
-            if odds.settled(tried[hearing], *thresholds("hearing")["fast stage"]):
-                return words, tried[hearing]
-        best = max(tried, key=lambda hearing: tried[hearing].max())
+        for voice in voices:
+            words, tried[voice] = self.recordings.weigh(voice.fast)
+            if odds.settled(tried[voice], *thresholds("hearing")["fast stage"]):
+                return words, tried[voice]
+        best = max(tried, key=lambda voice: tried[voice].max())
         return (words, tried[best]) if tried[best].max() < DISMISSED else self.recordings.weigh(best.both)
 
     def spot(self, sentence: Features, most: int) -> list[Stretch]:
@@ -113,8 +113,8 @@ class DefaultMatcher(Matcher):
         table = self.recordings.table(recent, recent)
         return recent[int((table.sum(axis=1) - table.diagonal()).argmax())]
 
-    def _decide(self, hearings: Iterable[Hearing | _Described]) -> Ranking:
-        words, evidence = self.weigh(hearings)
+    def _decide(self, voices: Iterable[Voice | _Described]) -> Ranking:
+        words, evidence = self.weigh(voices)
         if not len(words):
             return Ranking()
         chances = np.exp(evidence - odds.to_know(evidence))
