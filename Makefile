@@ -68,9 +68,9 @@ vm-test: .venv/dev
 	.ci/apt debootstrap e2fsprogs qemu-system-x86
 	PYTHONPATH=tests $(BIN)/python -m vm $(or $(VM),/var/tmp/showtell-vm)
 
-# SHARE=0.1 runs a tenth of each trial.
+# The stress tests, and at full size all that CI runs only a part of. SHARE=0.1 runs a tenth of each trial.
 stress: .venv/dev models
-	SHOWTELL_STRESS=$(or $(SHARE),1) $(BIN)/pytest -q -s --timeout 0 tests/stress
+	SHOWTELL_STRESS=$(or $(SHARE),1) $(BIN)/pytest -q -s --timeout 0 $$(grep -rlE 'scale\(' tests/daemon tests/learner tests/scenarios --include 'test_*.py') tests/stress
 
 models: .venv/core
 	$(BIN)/showtell models

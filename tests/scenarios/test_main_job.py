@@ -6,11 +6,12 @@ import pytest
 
 from showtell.learner import media
 from showtell.tools.turning import turn
+from support import scale
 from support.accuracy import assert_right
 from support.daemons import lexicon, photo, private_daemon, refused
 
-pytestmark = [pytest.mark.xdist_group("main job"), pytest.mark.timeout(900)]
-KINDS = 20
+pytestmark = [pytest.mark.xdist_group("main job"), pytest.mark.timeout(600)]
+KINDS = scale(2, 4) * 5
 
 
 def turned(path, rng):
@@ -41,7 +42,7 @@ def test_unseen_objects_get_a_recording_of_the_right_word_after_a_kill(taught):
     right = [
         kind_of[robot.ask(image=turned(thing, rng))["candidates"][0]["word"]["example"]] == kind
         for kind, (things, _) in enumerate(kinds)
-        for thing in things[3:7]
+        for thing in things[3 : 3 + scale(2, 4)]
     ]
     assert_right(right, usual=0.94)
 
@@ -50,7 +51,7 @@ def test_a_fourth_voice_finds_the_right_one_of_five(taught):
     (robot, kinds, kind_of), rng = taught, np.random.default_rng(2)
     spots = [(115, 115), (525, 115), (320, 240), (115, 365), (525, 365)]
     right = []
-    for table in np.concatenate([rng.permutation(KINDS), rng.permutation(KINDS)]).reshape(-1, 5):
+    for table in np.concatenate([rng.permutation(KINDS) for _ in range(scale(1, 2))]).reshape(-1, 5):
         robot.mock("clear")
         for kind, spot in zip(table, spots, strict=True):
             robot.mock("place", image=rng.choice(kinds[kind][0][7:]), at=spot, angle=rng.uniform(0, 360), size=160)
@@ -60,6 +61,7 @@ def test_a_fourth_voice_finds_the_right_one_of_five(taught):
             right.append(bool(matches) and np.hypot(*np.subtract(matches[0]["centre"], spot)) < 100)
             if not right[-1]:
                 print("missed", kind, "heard as", found["word"] and kind_of[found["word"]["example"]], len(matches))
+    print(f"found {np.mean(right):.1%} of {len(right)}")
     assert_right(right, usual=0.83)
 
 

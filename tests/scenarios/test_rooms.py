@@ -5,7 +5,7 @@ import numpy as np
 
 from showtell.learner import media
 from showtell.tools.bench.frames import Room
-from support import ROOT
+from support import ROOT, scale
 from support.accuracy import assert_right
 from support.daemons import refused, showtell
 from support.rooms import desk
@@ -67,7 +67,7 @@ def test_a_box_is_in_the_pixels_of_a_large_file_and_a_bad_one_is_refused(robot):
 
 
 def test_things_in_real_rooms_are_found_by_name(data, setup, robot):
-    room = Room(data, "drinks", setup, asked=8)
+    room = Room(data, "drinks", setup, asked=scale(4, 8))
     taught, asked = room.split(0, 3)
     for name, frame in taught:
         robot.teach(name, image=room.folder / frame, box=room.boxes[frame][name][0])

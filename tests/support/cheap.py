@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from showtell.learner.memory import Ranking
@@ -28,7 +27,8 @@ class ByRoundness(ByColourAlone):
     """Blind to colour. Its chance falls by the option `slope` as a thing's roundness parts from a lesson's."""
 
     def describe(self, percept):
-        radius = cv2.minEnclosingCircle(cv2.findNonZero(percept.mask.view(np.uint8)))[1]
+        pixels = np.argwhere(percept.mask)
+        radius = np.quantile(np.hypot(*(pixels - pixels.mean(axis=0)).T), 0.95) + 0.5  # a fringe counts for nothing
         return np.array([percept.mask.sum() / (np.pi * radius**2)])
 
     def rank(self, features):

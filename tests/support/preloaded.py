@@ -1,6 +1,6 @@
 """Imported once by the process that test daemons are forked from, so that they do not repeat each other's work.
 
-The encoders are loaded here: a session of one thread has no pool, so it outlives a fork. A daemon with other models or
+The models are loaded here: a session of one thread has no pool, so it outlives a fork. A daemon with other models or
 more threads loads its own. What an encoder has made of an input is kept in a folder until the run ends, as most daemons
 are taught the same few pictures. `make stress` takes timings, and keeps nothing.
 """
@@ -19,6 +19,8 @@ from showtell.daemon import app, service  # noqa: F401
 from showtell.learner.encoders.catalogue import ENCODERS
 from showtell.learner.encoders.models import Models
 from showtell.learner.errors import Refused
+from showtell.learner.learner import Learner
+from showtell.learner.memory import Setup
 
 from . import STRESS
 
@@ -46,12 +48,16 @@ class PreloadedModels(Models):
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
         if (self.folder, self.threads) == (loaded.folder, loaded.threads):
-            self._sessions = {name: one if STRESS else Remembering(name, one) for name, one in loaded._sessions.items()}
+            self._sessions = dict(loaded._sessions)
 
 
 loaded = Models()
 with suppress(Refused):  # each daemon will say what is wrong
     for encoder in ENCODERS:
-        loaded.session(encoder)
+        session = loaded.session(encoder)
+        loaded._sessions[encoder.name] = session if STRESS else Remembering(encoder.name, session)
+    learner = Learner(Setup(loaded))
+    for part in (learner.engine, learner.engine.segmenter, learner.matcher):
+        part.warm_up()
 app.Models = PreloadedModels
 gc.freeze()  # or each daemon's first collection would copy every page

@@ -16,6 +16,7 @@ from showtell.learner.vision.shapes import overlap
 from showtell.learner.vision.tips import with_tips
 from showtell.tools.bench.frames import Room
 from showtell.tools.fit.masks.things import Workshop
+from support import scale
 from support.accuracy import assert_right
 from support.rooms import desk
 
@@ -95,7 +96,7 @@ def test_a_thing_in_a_hand_is_cut_out_without_the_hand(segmenter):
 
 def test_a_click_gives_the_whole_of_a_thing_that_lies_alone(segmenter):
     whole = []
-    for seed, (name, size) in enumerate(zip(2 * list(DRAWINGS), itertools.cycle((70, 130, 300)))):
+    for seed, (name, size) in enumerate(zip(scale(1, 2) * list(DRAWINGS), itertools.cycle((70, 130, 300)))):
         world = World(seed)
         truth = world.place(name, size=size).mask() > 0
         whole.append(click(segmenter, world.render(), truth) > (0.6 if size < 100 else 0.8))
@@ -211,7 +212,7 @@ def test_a_click_on_bare_table_is_refused(segmenter, x, y):
         segmenter.outline(world.render(), Prompt((x, y)))
 
 
-@settings(max_examples=8)
+@settings(max_examples=scale(4, 30))
 @given(st.integers(1, 40), st.integers(1, 900), st.integers(0, 255), st.booleans())
 def test_a_picture_of_any_shape_gives_a_thing_or_a_refusal(segmenter, height, width, contrast, tall):
     height, width = (width, height) if tall else (height, width)
