@@ -26,6 +26,8 @@ LARGER, WITHIN = 1.15, 0.7  # a whole is so many times its part, and covers this
 PART, PART_ALIKE = 0.6, 0.5  # the most size and the least promise of a match's missing part, as shares of its own
 DETAIL = 0.25  # of a whole: a smaller part is a detail, which says little about the rest
 CUT_OFF = 0.8  # the objectness that a thing loses if the frame's edge cuts it for about its own breadth
+HOLDS = 0.85, 0.7  # of the box round a part and its whole, the whole fills more than this and the part less than that
+AS_SURE = 0.01  # the most by which two chances differ, if they are about the same
 
 Rank = Callable[[Sighting], Ranking]  # the engine's `recognise`, or a cache of it
 
@@ -141,7 +143,7 @@ def _may_hold(whole: ObjectCandidate, part: Sighting, least: float) -> bool:
     own = corners(part.box)
     both = np.r_[np.minimum(whole.box, own)[:2], np.maximum(whole.box, own)[2:]]
     with_whole, with_part = box_overlaps(both[None], np.array([whole.box, own]))[0]
-    return bool(whole.objectness > WHOLE and with_whole > 0.85 and least < with_part < 0.7)
+    return bool(whole.objectness > WHOLE and with_whole > HOLDS[0] and least < with_part < HOLDS[1])
 
 
 def _parts(promise: Mapping[ObjectCandidate, float], best: float, match: Sighting) -> list[ObjectCandidate]:
@@ -165,7 +167,7 @@ def _is_of_another(part: RankedSighting, named: list[RankedSighting], word: int)
 
 def _is_several(whole: RankedSighting, named: list[RankedSighting]) -> bool:
     """Whether it is two things of one kind, side by side, which are each about as sure as it is."""
-    sure = [each for each in named if each.chance > max(whole.chance - 0.01, SETTLED)]
+    sure = [each for each in named if each.chance > max(whole.chance - AS_SURE, SETTLED)]
     return len(_apart([each for each in sure if _holds(whole.sighting, each.sighting)])) > 1
 
 

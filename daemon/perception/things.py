@@ -20,6 +20,7 @@ MOVING_S = 1.0  # a thing that does not come to rest is reported this often
 COLOUR_GAP, SHAPE_GAP = 10.0, 0.8  # either alone makes two sightings different things
 OTHER_NAME, SAME_NAME, ACROSS_FRAME = 0.7, -0.3, 0.3  # on that scale
 INSIDE = 0.85  # the share of a mask that another must cover
+HIDDEN = 0.95  # of a thing's area: if less shows, something hides the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +123,7 @@ def _is_piece(glimpse: Glimpse, thing: WatchedThing) -> bool:
     if (whole := thing.reported) is None or glimpse.seen is whole.seen:
         return False
     part, inside = glimpse.appearance, shared_area(whole.seen.sighting, glimpse.seen.sighting) > INSIDE
-    return inside and part.area < 0.95 * whole.appearance.area and part.colour_gap(whole.appearance) < 2 * COLOUR_GAP
+    return inside and part.area < HIDDEN * whole.appearance.area and part.colour_gap(whole.appearance) < 2 * COLOUR_GAP
 
 
 def _follow(thing: WatchedThing, glimpse: Glimpse, intact: bool, view: View) -> None:

@@ -23,6 +23,8 @@ from .table import TableRecord
 from .views import View
 
 MOST_OBJECTS = 64
+RELIT = 0.1, 0.03  # the most that a change of light does to a thing's area, and to each colour's share of it
+REDRAWN = 0.15  # of its area, by which two outlines of an unmoved thing may differ
 
 
 @dataclass(eq=False)
@@ -184,14 +186,15 @@ def _only_relit(new: Sighting, before: list[TrackedSighting]) -> bool:
     """Whether a thing of the same size and tint was at the same place: drifting light puts nothing down."""
     for old in (seen.sighting for seen in before if same_place(new, seen.sighting)):
         one, other = (sighting.picture[sighting.mask].mean(axis=0) + 1 for sighting in (old, new))
-        if abs(old.mask.sum() / new.mask.sum() - 1) < 0.1 and abs(one / one.sum() - other / other.sum()).max() < 0.03:
+        same_size = abs(old.mask.sum() / new.mask.sum() - 1) < RELIT[0]
+        if same_size and abs(one / one.sum() - other / other.sum()).max() < RELIT[1]:
             return True
     return False
 
 
 def _unchanged(old: Sighting, new: Sighting, view: View) -> bool:
     """Whether the frame still holds the old sighting's pixels, give or take noise and light."""
-    if not same_place(old, new) or abs(np.count_nonzero(old.mask) / np.count_nonzero(new.mask) - 1) > 0.15:
+    if not same_place(old, new) or abs(np.count_nonzero(old.mask) / np.count_nonzero(new.mask) - 1) > REDRAWN:
         return False
     (x, y), (height, width) = old.origin, old.mask.shape
     return not changed(old.picture, view.picture[y : y + height, x : x + width], old.mask)

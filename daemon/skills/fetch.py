@@ -28,6 +28,7 @@ from .look import Looking
 
 POINT_S = 1.0
 LOOKS_AFTER = 3
+ARRIVED = 0.4, 2.5  # times its area before, as it is seen from another side at the drop place
 
 
 class Fetching:
@@ -191,9 +192,8 @@ def _miss(
     here, there = Overhead(calibration, calibration.to_mm(middle(thing))), Overhead(calibration, place)
     was = here.mask([thing])
     near = np.hypot(*np.ogrid[-RADIUS_MM : RADIUS_MM + 1, -RADIUS_MM : RADIUS_MM + 1]) < NEAR_MM
-    arrived = [
-        seen for seen in after if ((now := there.mask([seen])) & near).any() and 0.4 < now.sum() / was.sum() < 2.5
-    ]
+    at_place = [now for seen in after if ((now := there.mask([seen])) & near).any()]
+    arrived = any(ARRIVED[0] < now.sum() / was.sum() < ARRIVED[1] for now in at_place)
     stayed = any(((now := here.mask([seen])) & was).sum() > 0.5 * (now | was).sum() for seen in after)
     if arrived and not stayed:
         return None

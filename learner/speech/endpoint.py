@@ -36,6 +36,7 @@ TRAILING_DB, TRAILING = 11.0, steps(0.9)  # no sentence trails off so far under 
 PATIENCE = steps(1.5)  # of quiet, after which a faint utterance is taken as meant
 LONG_PATIENCE = steps(5.0)  # for one that was under way before the robot listened
 BLOCK = 5 * STEP  # the stream is judged in blocks of one size, so that the size of the chunks changes nothing
+ROOM_HEARD = steps(1.5)  # before the room's level can be told from a word's
 
 
 class Endpointer:
@@ -86,7 +87,7 @@ class Endpointer:
         if not self._speaking:
             self._overrun = False
             # Until the room has been heard, what seems to be its level may be a word that was already under way.
-            self._keep(LEAD if len(self._levels) > steps(1.5) else pending)
+            self._keep(LEAD if len(self._levels) > ROOM_HEARD else pending)
         elif pending - active[-1] > self._pause or np.argmax(held[::-1] > peak - TRAILING_DB) > self._pause + TRAILING:
             self._give(self._sound[max(0, active[0] - LEAD) * STEP :])
             np.minimum(level, room, out=level)  # what was said is no part of the room

@@ -16,6 +16,9 @@ MURMUR = 0.7  # distant talk has deep lulls, so it is judged by the level that i
 RANGE_DB = 38.0  # no part of a word is further than this below its vowel
 NEAR_DB = 16.0  # every syllable or two, the near voice comes this close to its loudest
 CLING = 25  # steps either side of those moments, in which its consonants and echoes lie
+LULLS, PEAK = 0.1, 0.985  # the quantiles of the level that stand for a room's quiet, and for the loudest sound
+ABOVE_MURMUR_DB = 11  # by which that sound must stand out, for the murmur to be taken as the room
+ENOUGH_S = 1.5, 2.2, 0.45  # to judge a room's lulls, its murmur, and other talk
 
 _TAPER = np.hanning(WINDOW).astype(np.float32)
 _HERTZ = np.fft.rfftfreq(WINDOW, 1 / RATE)
@@ -45,9 +48,9 @@ def background(level: Levels) -> float:
     """The level of the room: its lulls, or its murmur where that goes on far from a much louder sound."""
     live = level[level > SILENT_DB - 15]
     # A microphone may start with zeros, so they count only where nothing else lasts.
-    lulls = quantile(live if len(live) > steps(1.5) else level, 0.1)
+    lulls = quantile(live if len(live) > steps(ENOUGH_S[0]) else level, LULLS)
     far = level[np.abs(np.arange(len(level)) - level.argmax()) > steps(1.0)]
-    if len(far) > steps(2.2) and (murmur := quantile(far, MURMUR)) < quantile(level, 0.985) - 11:
+    if len(far) > steps(ENOUGH_S[1]) and (murmur := quantile(far, MURMUR)) < quantile(level, PEAK) - ABOVE_MURMUR_DB:
         return max(lulls, murmur)
     return lulls
 
@@ -65,7 +68,7 @@ def threshold(room: float, peak: float) -> float:
 def clutter(held: Levels, peak: float) -> float:
     """The level that other sounds, such as a television, reach while the voice that reaches `peak` is quiet."""
     near = np.convolve(held > peak - NEAR_DB, np.ones(2 * CLING + 1))[CLING:-CLING] > 0
-    if len(others := held[~near]) < steps(0.45):
+    if len(others := held[~near]) < steps(ENOUGH_S[2]):
         return -np.inf
     # Talk seldom rises far above its murmur. What does is a weak syllable of the near voice.
     return min(quantile(others, 0.97) + 1, quantile(others, MURMUR) + 8)

@@ -12,6 +12,7 @@ from .writing import plain, word_count
 
 FRAME_S = 0.02
 TOKENS_A_SECOND = 14  # more than anyone says, even in a script that takes a token for each letter
+LOOP = 4  # a transcript that never ends, and has no more different tokens than this, is a stutter, and is dropped
 SURE = -1.0  # the mean log chance of a token below which Whisper itself takes a transcript for a failure
 COMMON = 12  # Whisper lists its languages by how much it heard of each, and takes a short word for too rare a one
 COMMON_BONUS = 1.5
@@ -37,6 +38,8 @@ class Transcript:
             if (token := int(chances.argmax())) == END:
                 break
             self.tokens += (token,)
+        else:
+            self.tokens = self.tokens if len(set(self.tokens)) > LOOP else ()
         self.written = decoder.tokens.decode(self.tokens).strip()
         self.text = plain(self.written)
         self._lengths = np.array([len(plain(decoder.tokens.decode(self.tokens[:i]))) for i in range(len(self) + 1)])

@@ -13,6 +13,7 @@ from ..percepts import Picture
 type Array = NDArray[Any]
 
 GRID = 32  # samples along each side
+CLEAN = 0.9, 3  # the least `rim` and the most `grain` of a clean table
 _BLACK = 4.0  # added to both sides of a ratio, so that it exists on a black table
 _RIM = np.pad(np.zeros((GRID - 2, GRID - 2), bool), 1, constant_values=True).ravel()
 _CANDIDATES = np.r_[np.flatnonzero(_RIM)[::5], np.flatnonzero(~_RIM)[::47]]
@@ -29,7 +30,7 @@ class Backdrop:
     @property
     def is_clean(self) -> bool:
         """Whether the table is so even, all round the picture, that what differs from it is outlined exactly."""
-        return self.rim > 0.9 and self.grain < 3
+        return self.rim > CLEAN[0] and self.grain < CLEAN[1]
 
     @classmethod
     def of(cls, picture: Picture, empty: Picture | None = None, portrait: bool = False) -> Backdrop:

@@ -26,6 +26,10 @@ STALE = 0.35  # a recorded table is no help once this share of the frame differs
 NO_THING = -4  # the log odds of being on any thing, below which a point is on none
 SHADOW = 0.2  # of a piece: if this much is on no thing, the piece has taken in a shadow, a reflection or a crack
 GRID = 160  # points along the frame's longer side, at which proposals are compared
+WITHIN = 0.6  # of a proposal, that lies in a piece or a whole if it belongs to that
+NEW = 0.3  # of a proposal, that must differ from a recorded table
+BACKED = 0.3  # the overlap at which a proposal bears a piece out
+IN_OTHER = 0.5, 0.15  # of a piece, that a larger thing covers if it is a part of that: when borne out, and when not
 
 Masks = dict[Proposal, Mask]  # on that grid
 
@@ -49,7 +53,7 @@ def candidates(
             sighting = Sighting.cut(frame, *plain.outlined(piece))
             own = sighting.over(frame)[step // 2 :: step, step // 2 :: step]
             differs |= (near := grown(own, 3))
-            within = {each: mask for each, mask in masks.items() if near[mask].mean() > 0.6}
+            within = {each: mask for each, mask in masks.items() if near[mask].mean() > WITHIN}
             others = [masks[each] for each in standing if each in masks and each not in within]
             if not boxes_meet(corners(sighting.box), window.box) or _is_several(own, within, standing):
                 continue
@@ -60,7 +64,7 @@ def candidates(
                 found.append(ObjectCandidate.of(sighting, embedding))
                 masks = {each: mask for each, mask in masks.items() if each not in within}
         if table is not None:  # what was there when the table was recorded is a fixture
-            masks = {each: mask for each, mask in masks.items() if differs[mask].mean() > 0.3}
+            masks = {each: mask for each, mask in masks.items() if differs[mask].mean() > NEW}
     covered = np.any([*masks.values(), np.zeros(points.shape[:2], bool)], axis=0)
     pixels, owned = frame[step // 2 :: step, step // 2 :: step][covered], [mask[covered] for mask in masks.values()]
     for each, tints in zip(masks, colours(pixels, np.array(owned)) if masks else (), strict=True):
@@ -89,7 +93,7 @@ def _from_afar(models: Models, frame: Picture, window: Window, close: list[Propo
 def _with_wholes(standing: list[Proposal], masks: Masks, wholes: Masks) -> list[Proposal]:
     """A main part and the small ones on it give way to the whole seen from afar, unless each is surer than it."""
     for whole in leaders(wholes, WHOLE):
-        parts = [each for each in standing if each in masks and wholes[whole][masks[each]].mean() > 0.6]
+        parts = [each for each in standing if each in masks and wholes[whole][masks[each]].mean() > WITHIN]
         apart = any(each.is_person for each in parts) or all(each.objectness > whole.objectness for each in parts)
         if is_one_body(masks[each] for each in parts) and not apart:
             standing = [each for each in standing if each not in parts] + [whole]
@@ -110,8 +114,8 @@ def _is_several(piece: Mask, within: Masks, standing: list[Proposal]) -> bool:
 
 def _is_part(piece: Mask, within: Masks, others: list[Mask], recorded: bool) -> bool:
     """Whether a piece is only the part of some larger thing that is unlike the table."""
-    is_backed = recorded or any(overlap(mask, piece) > 0.3 for mask in within.values())
-    return any(mask[piece].mean() > (0.5 if is_backed else 0.15) for mask in others)
+    is_backed = recorded or any(overlap(mask, piece) > BACKED for mask in within.values())
+    return any(mask[piece].mean() > IN_OTHER[not is_backed] for mask in others)
 
 
 def _has_shadow(piece: Mask, within: Masks, on_thing: Mask) -> bool:

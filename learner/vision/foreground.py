@@ -16,6 +16,10 @@ DARKEST_SHADE, BRIGHTEST_GLARE = -0.6, 0.35  # as shares of the table's own brig
 SHARP = 0.62  # the share of an edge's rise over 7 pixels that a sharp one makes within 3
 FAINTEST_SHADOW = -0.15  # the pattern also shows through a glass, which darkens it less
 SAME_PATTERN = 0.8  # a correlation
+NOISE = 4, 3  # a contrast is faint up to so many grey levels, and so many times the table's grain
+TINTED = 0.13, 3.5, 3.5  # the tint that a shadow may have: by its contrast, in levels, and by the table's own tint
+PLAINLY = 2.5  # times a faint contrast, at which what is too dark or bright for shade is surely a thing
+EDGE = 0.7, 0.35, 1.2  # of the most contrast near an edge, the least inside and most outside; its step, in faint ones
 _TABLE, _THING = 1, 2
 
 
@@ -37,9 +41,9 @@ def foreground(picture: Picture, backdrop: Backdrop, recorded: bool = False) -> 
     lighter /= 3
     contrast = np.abs(lighter)
 
-    faint = 4 + 3 * backdrop.grain
-    coloured = tint > 0.13 * contrast + (3.5 + 3.5 * backdrop.tint)
-    certain = coloured | (((shade < DARKEST_SHADE) | (shade > BRIGHTEST_GLARE)) & (contrast > 2.5 * faint))
+    faint = NOISE[0] + NOISE[1] * backdrop.grain
+    coloured = tint > TINTED[0] * contrast + (TINTED[1] + TINTED[2] * backdrop.tint)
+    certain = coloured | (((shade < DARKEST_SHADE) | (shade > BRIGHTEST_GLARE)) & (contrast > PLAINLY * faint))
     differs = certain | (contrast > faint)
     if not differs.any():
         return differs
@@ -69,8 +73,8 @@ def _without_shadows(found: Mask, darker: Mask, picture: Picture, bare: Picture)
 def _stands_out(contrast: Array, faint: float) -> Mask:
     """The inner side of an edge whose outer side is bare table."""
     most, least = cv2.dilate(contrast, square(5)), cv2.erode(contrast, square(5))
-    inner = cv2.addWeighted(contrast, 1, most, -0.7, 0) > 0
-    return inner & (cv2.addWeighted(most, 0.35, least, -1, 0) > 0) & (cv2.subtract(most, least) > 1.2 * faint)
+    inner = cv2.addWeighted(contrast, 1, most, -EDGE[0], 0) > 0
+    return inner & (cv2.addWeighted(most, EDGE[1], least, -1, 0) > 0) & (cv2.subtract(most, least) > EDGE[2] * faint)
 
 
 def _from_outside(shaded: Mask) -> Mask:

@@ -31,6 +31,11 @@ WITHIN = 0.7  # of a part, that must lie within what it is a part of
 END = 0.5  # of a thing's area: what is larger and touches it is a neighbour
 LEAST_END, LESS_SURE = 0.35, 0.1  # an end's objectness is above a reflection's, and this far below the thing's own
 BOX_SLACK = 0.04  # how far a thing may stick out of its box, as a share of the box
+FILLS_BETTER = 0.1, 0.02  # by which the look from afar, or one more part, must fill a box better to be taken
+LEAST_LEFT = 0.2  # of a mask; a click that would take more away means a part, not the thing
+SHOWN_LARGE = 0.45, 60  # of a window's side, that a thing spans; or pixels, under which a closer window shows no more
+MARGIN = 0.02  # of a window's side: a thing that comes nearer its edge may go on beyond it
+VOTERS = 13  # the patches nearest a click
 
 
 class Filling(NamedTuple):
@@ -67,7 +72,7 @@ def in_box(models: Models, frame: Picture, box: Box) -> Mask:
     best = _filling(prediction, frame, box, allowed)
     if best.share < FILLS_WELL:
         afar = _filling(Prediction.of(models, frame, Window.about(corners(box), *AFAR)), frame, box, allowed)
-        best = afar if afar.share > best.share + 0.1 else best
+        best = afar if afar.share > best.share + FILLS_BETTER[0] else best
     if best.share > FILLS_BOX:
         return best.mask
     mask = whole_mask(all_things(prediction), frame) & allowed
@@ -116,7 +121,9 @@ def mended(models: Models, frame: Picture, mask: Mask, include: list[Point], exc
     for point in exclude:
         if mask[point[::-1]]:
             other = whole_mask(at_click(models, frame, point), frame)
-            spares_the_rest = not any(other[y, x] for x, y in include) and (mask & ~other).sum() > 0.2 * mask.sum()
+            spares_the_rest = (
+                not any(other[y, x] for x, y in include) and (mask & ~other).sum() > LEAST_LEFT * mask.sum()
+            )
             if not (other[point[::-1]] and spares_the_rest):
                 other = _part(models, frame, mask, point, include, inside=True)
             rest = mask & ~grown(other, 5)
@@ -155,7 +162,7 @@ def _parts(prediction: Prediction, main: Proposal, guide: Mask, box: Array) -> l
         filled = box_overlaps(so_far.box[None], box[None])
         for each in rest:
             own = masks[each]
-            fills = box_overlaps(joined([so_far, each]).box[None], box[None]) > filled + 0.02
+            fills = box_overlaps(joined([so_far, each]).box[None], box[None]) > filled + FILLS_BETTER[1]
             if near[own].any() and guide[own].mean() > WITHIN and (fills or span[own].mean() > WITHIN):
                 parts.append(each)
                 rest.remove(each)
@@ -193,7 +200,7 @@ def _clicked(prediction: Prediction, point: Point) -> Proposal | None:
     """The patches about the click vote, each as far as its own mask covers the click."""
     window = prediction.window
     distance = np.hypot(*((window.middles - point) / window.step[:2]).T)
-    near = np.argsort(distance, kind="stable")[:13]
+    near = np.argsort(distance, kind="stable")[:VOTERS]
     place = ((point - window.corner[:2]) / window.step[:2] * CELLS).astype(int)
     odds = prediction.draw(prediction.kernels[near], prediction.boxes[near])
     x, y = place.clip(0, np.subtract(odds.shape[:0:-1], 1))
@@ -240,5 +247,5 @@ def _suits(found: Proposal, frame: Picture) -> bool:
     window, size = found.window, np.array(frame.shape[1::-1])
     gaps = np.r_[found.box[:2] - window.corner[:2], window.corner[:2] + window.width - found.box[2:]]
     at_frame_edge = np.r_[found.box[:2] <= 2, found.box[2:] >= size - 2]
-    large = (found.box[2:] - found.box[:2]).max() > 0.45 * window.width or window.width < 60
-    return bool(large and ((gaps > 0.02 * window.width) | at_frame_edge).all())
+    large = (found.box[2:] - found.box[:2]).max() > SHOWN_LARGE[0] * window.width or window.width < SHOWN_LARGE[1]
+    return bool(large and ((gaps > MARGIN * window.width) | at_frame_edge).all())

@@ -14,6 +14,10 @@ from .shapes import grown, rim_of, shrunk, square, without_pinholes
 WORKING_SIDE = 400  # a frame is shrunk by a whole factor until it fits
 SMALLEST = 1 / 5000  # of the frame: anything smaller is a speck
 GAP = 3  # working pixels: parts nearer than this are one thing
+FAIR_PART = 0.1  # of a mask, that differs from the table if it is of a new thing
+LEAST_CLEAR = 0.3  # of a piece; if finer edges leave less, it is too faint for them
+ALONG_RIM = 0.6, 12  # a wall meets the rim for this share of the frame's side, or the root of so many of its areas
+FIXTURE = 5, 0.93  # the least spread of a fixture's pattern, in grey levels, and its correlation with the record
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +87,7 @@ class PlainTable:
         inside = mask[y::step, x::step][:height, :width]
         return (
             np.count_nonzero(inside & without_pinholes(self.mask, self.mask.size / 8))
-            >= 0.1 * np.count_nonzero(mask) / step**2
+            >= FAIR_PART * np.count_nonzero(mask) / step**2
         )
 
     def outlined(self, piece: Piece) -> tuple[Mask, tuple[int, int]]:
@@ -97,7 +101,7 @@ class PlainTable:
         past_half = cv2.addWeighted(contrast, 1, cv2.dilate(contrast, square(3)), -0.5, 0) > 0
         clear = past_half & (contrast > 3 + 3 * self.backdrop.grain + 2 * self.backdrop.tint)
         mask = shrunk(coarse, 2 * step + 1) | (clear & grown(coarse, step | 1))
-        if np.count_nonzero(mask) < 0.3 * np.count_nonzero(coarse):
+        if np.count_nonzero(mask) < LEAST_CLEAR * np.count_nonzero(coarse):
             mask = coarse
         return without_pinholes(mask, 5 * step**2), (x + self._corner[0], y + self._corner[1])
 
@@ -111,11 +115,11 @@ class PlainTable:
         whole = np.zeros_like(self.mask)
         whole[piece.window] = piece.mask
         contact = np.count_nonzero(rim_of(whole))
-        return bool(contact > 0.6 * min(whole.shape) or contact**2 > 12 * piece.area)
+        return bool(contact > ALONG_RIM[0] * min(whole.shape) or contact**2 > ALONG_RIM[1] * piece.area)
 
     def _was_there(self, piece: Piece) -> bool:
         """A fixture can answer a change of light unlike the table does, but it keeps its pattern."""
         assert self._empty is not None
         around = grown(piece.mask, 5)
         now, before = (picture[piece.window][around].sum(axis=1) / 3 for picture in (self._picture, self._empty))
-        return bool(min(now.std(), before.std()) > 5 and np.corrcoef(now, before)[0, 1] > 0.93)
+        return bool(min(now.std(), before.std()) > FIXTURE[0] and np.corrcoef(now, before)[0, 1] > FIXTURE[1])

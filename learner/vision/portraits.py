@@ -22,6 +22,7 @@ RUNS_OUT = 0.22  # a close-up touches the picture's edges. What covers this shar
 LEAD = 0.6  # the share that a subject needs of all the things, by size and nearness to the middle
 ALIKE = 0.55  # the similarity at which a patch outside the subject shows more of the same
 HEAP = 0.35  # with this many such patches for each of its own, it is only a piece of a heap, or of a larger thing
+SMALLEST = 0.01  # of the picture, for a subject in its middle
 
 
 def portrait(models: Models, picture: Picture) -> Sighting:
@@ -55,7 +56,7 @@ def _subject(proposals: list[Proposal], picture: Picture, held: bool) -> Proposa
     off_centre = [np.linalg.norm((each.box[:2] + each.box[2:]) / size - 1) for each in things]
     weights = np.array([masks[each].mean() for each in things]) * np.exp(-2 * np.square(off_centre))
     weights *= [AT_EDGE if rim_of(masks[each]).any() else 1 for each in things]
-    if not things or weights.max() < max(LEAD * weights.sum(), 0.01):
+    if not things or weights.max() < max(LEAD * weights.sum(), SMALLEST):
         return None
     subject = things[int(weights.argmax())]
     fills = np.prod((subject.box[2:] - subject.box[:2]) / size) > (FILLS / 2 if rim_of(masks[subject]).any() else FILLS)

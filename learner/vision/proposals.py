@@ -21,6 +21,9 @@ COLOUR = 0.5  # what a pixel's colour counts for at an edge, beside the head
 SHARED = 0.35  # of a proposal that better ones may cover, if it is to be a thing or a part in its own right
 SMALL_PART = 0.4  # of a thing's main part: what is larger and touches it is more often a neighbour than a cap or a plug
 SHARP_SIDE = 256  # edges are sharpened at no more than this size
+LEAST_PERSON = 0.15  # the objectness under which a hand is only a guess
+LEAST_COVER = 0.25  # of one patch
+SPECK = 0.1  # of a mask's largest piece
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,7 @@ class Proposal:
 
     @property
     def is_person(self) -> bool:
-        return self.person > 0.5 and self.objectness > 0.15
+        return self.person > 0.5 and self.objectness > LEAST_PERSON
 
     def odds_at(self, points: Array) -> Array:
         """At points of the frame. Beyond the window they are low."""
@@ -147,7 +150,7 @@ def _drawn(prediction: Prediction, ballots: Array) -> list[Proposal]:
     ):
         odds = _without_specks(odds)
         cover = cv2.resize((odds > 0).astype(np.float32), (window.columns, window.rows), interpolation=cv2.INTER_AREA)
-        if cover.sum() > 0.25:
+        if cover.sum() > LEAST_COVER:
             share = cover.ravel() ** 2 / np.square(cover).sum()
             objectness = float(ballot @ prediction.quality * (share @ (prediction.thing * accord)))
             found.append(
@@ -160,7 +163,7 @@ def _without_specks(odds: Array) -> Array:
     count, parts, facts, _ = cv2.connectedComponentsWithStats((odds > 0).view(np.uint8))
     if count <= 2:
         return odds
-    speck = facts[:, 4] < 0.1 * facts[1:, 4].max()
+    speck = facts[:, 4] < SPECK * facts[1:, 4].max()
     return np.where(speck[parts] & (odds > 0), np.float32(-2), odds)
 
 

@@ -19,6 +19,7 @@ from .shapes import boxes_meet, corners, grown, is_among, overlap, rim_of
 
 FRAME_PATCHES = 768  # that a frame is divided into, whatever its size
 HEAP = 3  # times a thing's area: so much more of a piece is other things, even if none of them stands out
+AGAIN = 0.3  # the overlap at which a click beside a thing has given that thing again
 
 
 class RoomSegmenter(Segmenter):
@@ -100,4 +101,4 @@ def _is_all_of(models: Models, frame: Picture, mask: Mask, piece: Mask) -> bool:
     if other is not None and other.person > 0.5:
         return False
     is_faint = other is None or bool(other.objectness < APART and rest.sum() < HEAP * mask.sum())
-    return is_faint or overlap(outlining.whole_mask(other, frame), mask) > 0.3
+    return is_faint or overlap(outlining.whole_mask(other, frame), mask) > AGAIN

@@ -11,6 +11,7 @@ from .recordings import Recordings
 RECENT = 5  # lessons of a word that are looked at again
 NEIGHBOURS = 3
 RELUCTANCE = 1.0  # the evidence by which another word must be better, so that no lesson goes to and fro
+STRAYS = 0.4  # the share of a word's lessons that may disagree when it is joined to another
 
 
 def regroup(recordings: Recordings, lesson: int, grouping: Grouping) -> Iterator[Move]:
@@ -44,7 +45,7 @@ def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -
     table = recordings.table(recent, lessons[more][-RECENT:])
     heard = np.mean([odds.evidence(row) for row in table])
     # Most lessons of both must agree, or one stray lesson would join two words.
-    if min(heard, np.quantile([odds.evidence(column) for column in table.T], 0.4)) < odds.least(len(lessons)):
+    if min(heard, np.quantile([odds.evidence(column) for column in table.T], STRAYS)) < odds.least(len(lessons)):
         return False
     word, sights = np.array([more]), [grouping.sight(lesson) for lesson in recent]
     if table.mean() + odds.spared(word, sights[0])[0] > odds.to_join(len(lessons), table.size):
