@@ -1,5 +1,6 @@
 """Which thing a name means, surely enough to move the arm: what `find` says, checked against the lessons' colours."""
 
+import heapq
 from typing import NamedTuple
 
 from ...learner.errors import Refused
@@ -37,12 +38,13 @@ class NameCheck:
         self._palette = Palette(vocabulary.store.lesson(lesson).sighting() for lesson in lessons)
 
     def surest(self, matches: list[tuple[TrackedSighting, float]], least: float) -> Contender:
-        """Of the matches, or else of other things in its colours: `find` names only a shortlist, and only wholes."""
+        """Of the matches, or else of what has most of its colours: `find` names only a shortlist, and only wholes."""
         word, found = self._word, [self._second_look(*match) for match in matches[:RIVALS]]
         if not any(each.in_colour and each.chance >= least for each in found):
             matched = [seen for seen, _ in matches]
             rest = [seen for seen in self._tracker.survey(self._vocabulary, self._view) if seen not in matched]
-            rest = [seen for seen in rest if self._palette.part(seen.sighting)][:RIVALS]
+            in_colour = [(part.mask.sum(), seen) for seen in rest if (part := self._palette.part(seen.sighting))]
+            rest = [seen for _, seen in heapq.nlargest(RIVALS, in_colour, key=lambda pair: pair[0])]
             others = (self._second_look(seen, with_objectness(self._chance(seen), 0)) for seen in rest)
             found += [each for each in others if each.chance >= least]
         if not found:

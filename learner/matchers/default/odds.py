@@ -12,7 +12,7 @@ from .warp import Array
 
 PLAUSIBLE = 0.0  # below this evidence of sound, no look can speak for a word: one thing may have two names
 NEAREST = (4, 16), (PLAUSIBLE, -2.5)  # but less will do for the word that sounds nearest, the more words it beats
-FEW = 30  # words; with more, the evidence that is needed to know one also follows from the runner-up's
+FEW = 30  # words; up to so many, the evidence that is needed to know one grows whatever the runner-up's is
 UNLIKELY = -12.0  # the evidence for a word that is not even shortlisted
 
 

@@ -41,8 +41,8 @@ def test_a_look_alike_in_another_colour_is_left_until_the_word_is_taught_in_seve
         assert only(robot, BLUE).point("ball")["done"]
 
 
-@pytest.mark.parametrize(("slope", "found"), [(0.4, 1), (4, 0)])
-def test_of_two_things_in_one_outline_it_takes_the_one_in_the_lessons_colours(slope, found):
+@pytest.mark.parametrize(("slope", "found", "clutter"), [(0.4, 1, GREEN), (4, 0, RED)])
+def test_of_two_things_in_one_outline_it_takes_the_one_in_the_lessons_colours(slope, found, clutter):
     with blind_daemon(slope=slope) as daemon:
         robot = calibrated(daemon.client)
         only(robot, RED).teach("ball")
@@ -50,7 +50,7 @@ def test_of_two_things_in_one_outline_it_takes_the_one_in_the_lessons_colours(sl
         assert len(robot.look()["objects"]) == 1 and len(robot.find("ball")["matches"]) == found
         for turn in np.arange(8) * np.pi / 4:  # a ring with room for one ball, and not for two
             at = round(450 + 125 * np.cos(turn)), round(280 + 125 * np.sin(turn))
-            robot.mock("place", thing="stapler", at=at, angle=90 - np.degrees(turn), size=50, colour=GREEN)
+            robot.mock("place", thing="stapler", at=at, angle=90 - np.degrees(turn), size=50, colour=clutter)
         with refused("occupied"):
             robot.pick("ball", to=(450, 280))
         assert robot.pick("ball", to=(250, 110))["done"]
