@@ -61,6 +61,10 @@ class Learner:
         self._examples: dict[int, int] = {}
         self._dropped: dict[int, Described] = {}
 
+    def warm_up(self) -> None:
+        for part in (self.engine, self.engine.segmenter, self.matcher):
+            part.warm_up()
+
     def describe(self, sighting: Sighting, sound: Sound | None = None) -> Described:
         """`sound` is a word as `isolate_word` cuts it."""
         heard = None if sound is None else self.matcher.describe(sound)

@@ -124,9 +124,7 @@ class Loader:
             purge.finish(store, self._snapshots)
             store.drop_unfiled()
         vocabulary = Vocabulary(store, self.make_learner(self._config.now), self._events)
-        vocabulary.learner.engine.warm_up()
-        vocabulary.learner.engine.segmenter.warm_up()
-        vocabulary.learner.matcher.warm_up()
+        vocabulary.learner.warm_up()
         for done, total in vocabulary.load():
             if self._closing:
                 raise Refused("stopping", "showtell is shutting down")

@@ -56,8 +56,6 @@ with suppress(Refused):  # each daemon will say what is wrong
     for encoder in ENCODERS:
         session = loaded.session(encoder)
         loaded._sessions[encoder.name] = session if STRESS else Remembering(encoder.name, session)
-    learner = Learner(Setup(loaded))
-    for part in (learner.engine, learner.engine.segmenter, learner.matcher):
-        part.warm_up()
+    Learner(Setup(loaded)).warm_up()
 app.Models = PreloadedModels
 gc.freeze()  # or each daemon's first collection would copy every page

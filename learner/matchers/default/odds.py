@@ -75,9 +75,14 @@ def to_know(evidence: Array) -> float:
 
     Among many words some are near by chance. How near, for this voice in this room, is told by the runner-up.
     """
-    fitted, words = thresholds("hearing"), max(1, len(evidence))
-    among_few = np.dot(fitted["know"], (1, np.log(min(words, FEW))))
-    return float(max(among_few, np.dot(fitted["crowd"], (1, np.log(words), _runner_up(evidence)))))
+    fitted = thresholds("hearing")
+    return float(needed(max(1, len(evidence)), _runner_up(evidence), fitted["know"], fitted["crowd"]))
+
+
+def needed(words: Any, runner_up: Any, know: Sequence[float], crowd: Sequence[float]) -> Any:
+    """`to_know`, for one question or an array of them: the higher of two lines, which serve few words and many."""
+    among_few = know[0] + know[1] * np.log(np.minimum(words, FEW))
+    return np.maximum(among_few, crowd[0] + crowd[1] * np.log(words) + crowd[2] * runner_up)
 
 
 def settled(evidence: Array, lead: float, enough: float) -> bool:

@@ -40,7 +40,7 @@ class Recordings:
     def table(self, these: Sequence[int], those: Sequence[int]) -> Array:
         """The scores of some lessons with those of one word."""
         ones, others = ([self.features[lesson] for lesson in some] for some in (these, those))
-        return np.array([_with_transcripts(self.compare(one, others), written(one, others).mean()) for one in ones])
+        return np.array([_with_transcripts(self.compare(one, others), written(one, others)) for one in ones])
 
     def _weigh(self, features: Features, filing: bool, without: int | None = None) -> tuple[Array, Array]:
         summaries = self.summaries
@@ -56,19 +56,15 @@ class Recordings:
         evidence = odds.UNLIKELY + best.clip(-1).astype(np.float64)
         if nearest:
             others = [other for own in nearest.values() for other in own]
-            counts = np.array([len(own) for own in nearest.values()])
-            found = self.compare(features, others)
+            ends = np.cumsum([len(own) for own in nearest.values()])[:-1]
+            found = np.split(self.compare(features, others), ends)
             if filing:
-                found = _with_transcripts(found, np.repeat(_means(written(features, others), counts), counts))
-            evidence[list(nearest)] = np.log(_means(np.exp(found), counts)).clip(odds.UNLIKELY + 1)
+                found = list(map(_with_transcripts, found, np.split(written(features, others), ends)))
+            evidence[list(nearest)] = np.clip(list(map(odds.evidence, found)), odds.UNLIKELY + 1, None)
         return words, evidence
 
 
 def _with_transcripts(heard: Array, added: Array) -> Array:
     """All of a word's transcripts speak together. They may be wrong, so sight can still help a plausible sound."""
-    return np.where(heard > DISMISSED, np.maximum(heard + added, np.minimum(heard, odds.PLAUSIBLE + DOUBTED)), heard)
-
-
-def _means(values: Array, counts: Array) -> Array:
-    """Of runs of these lengths."""
-    return np.add.reduceat(values, counts.cumsum() - counts) / counts
+    told = heard + float(added.mean())
+    return np.where(heard > DISMISSED, np.maximum(told, np.minimum(heard, odds.PLAUSIBLE + DOUBTED)), heard)

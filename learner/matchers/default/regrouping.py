@@ -47,13 +47,13 @@ def _are_one(recordings: Recordings, one: int, other: int, grouping: Grouping) -
     # Most lessons of both must agree, or one stray lesson would join two words.
     if min(heard, np.quantile([odds.evidence(column) for column in table.T], STRAYS)) < odds.least(len(lessons)):
         return False
-    word, sights = np.array([more]), [grouping.sight(lesson) for lesson in recent]
-    if table.mean() + odds.spared(word, sights[0])[0] > odds.to_join(len(lessons), table.size):
+    word, first = np.array([more]), grouping.sight(recent[0])
+    if table.mean() + odds.spared(word, first)[0] > odds.to_join(len(lessons), table.size):
         return True
     # Which word is nearest is slow to find, and matters only where the sound alone is not plausible.
     nearest = heard > odds.PLAUSIBLE or all(_nearest_other(recordings, lesson) == more for lesson in recent)
     # Several objects say more than one, though not each as much again.
-    seen = np.sum([odds.seen(word, sight) for sight in sights]) / len(recent) ** 0.5
+    seen = np.sum([odds.seen(word, sight) for sight in (first, *map(grouping.sight, recent[1:]))]) / len(recent) ** 0.5
     return bool(odds.fused(heard, seen, nearest, len(lessons)) > odds.to_join(len(lessons)) + RELUCTANCE / 2)
 
 

@@ -131,7 +131,7 @@ def test_transcripts_count_in_filing_only_if_they_agree_or_are_sure(learner, tex
     sound, recordings = lesson(learner, "tree").sound, learner.matcher.recordings
     recordings.add(1, 1, with_transcript(sound, "tree", -1))
     other = with_transcript(sound, text, sureness)
-    assert np.sign((recordings.weigh_lesson(other)[1] - recordings.weigh(other)[1]).round(3)) == sign
+    assert np.sign(recordings.weigh_lesson(other)[1] - recordings.weigh(other)[1]) == sign
 
 
 def test_coughs_knocks_and_alarms_are_no_words(data, setup):

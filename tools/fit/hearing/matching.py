@@ -1,5 +1,6 @@
 """When two recordings are one word, when a word is known, and when the fast stage may answer alone."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import batched, product
 from typing import NamedTuple
@@ -81,25 +82,17 @@ def _know(questions: list[SpokenQuestion]) -> dict[str, object]:
     """The lines with the fewest mistakes, if each question is asked with its word taught and with it untaught."""
     right = np.array([question.both[0] for question in questions])
     second, rival = np.transpose([np.sort(question.both[1:])[-2:] for question in questions])
-    sizes, runner_up = np.log([len(q.both) - 1 for q in questions]), np.median([right, rival, second], axis=0)
-    few = sizes <= np.log(odds.FEW)
+    sizes, runner_up = np.array([len(q.both) - 1 for q in questions]), np.median([right, rival, second], axis=0)
 
-    def mistakes(taught: Array, untaught: Array) -> Array:
+    def mistakes(know: Sequence[float], crowd: Sequence[float] = (-np.inf, 0, 0)) -> Array:
+        taught, untaught = (odds.needed(sizes, each, know, crowd) for each in (runner_up, second))
         wrong = np.where(right > rival, right <= taught, rival > taught)
         return (1 - UNKNOWN) * wrong + UNKNOWN * (rival > untaught)
 
-    def among_few(line: tuple[float, ...]) -> Array:
-        return line[0] + line[1] * sizes.clip(max=np.log(odds.FEW))
-
     lines = product(odds.PLAUSIBLE + np.arange(0, 2, 0.1), np.arange(0, 1, 0.02))
-    know = min(lines, key=lambda line: mistakes(among_few(line), among_few(line))[few].mean())
-
-    def in_a_crowd(line: tuple[float, ...]) -> float:
-        base = line[0] + line[1] * sizes
-        needed = (np.maximum(among_few(know), base + line[2] * each) for each in (runner_up, second))
-        return float(mistakes(*needed).mean())
-
-    crowd = min(product(np.arange(-1, 3, 0.2), np.arange(0, 0.7, 0.1), np.arange(0, 0.7, 0.1)), key=in_a_crowd)
+    know = min(lines, key=lambda line: mistakes(line)[sizes <= odds.FEW].mean())
+    planes = product(np.arange(-1, 3, 0.2), np.arange(0, 0.7, 0.1), np.arange(0, 0.7, 0.1))
+    crowd = min(planes, key=lambda plane: mistakes(know, plane).mean())
     return {"know": know, "crowd": crowd}
 
 
