@@ -19,8 +19,8 @@ from ..speech.writing import NOT_LATIN, is_spaced, languages_of, plain, script
 from ..weights import thresholds
 from .priors import Priors
 
-BEAM = 8  # branches followed at each step
-HITS = 5
+BEAM = 16  # branches followed at each step
+HITS = 10
 REACH, HOPELESS = 10.0, -30.0  # in log chance: how far behind the best name a branch may fall, and how low
 LEAST_LANGUAGE = -3.0  # a word or two say little about their language
 LONGEST = 24  # tokens; no more fit in the time that a name may take
@@ -44,7 +44,9 @@ class Hit(NamedTuple):
         partly = not set(self.name.split()).isdisjoint(self.written.split())
         behind = partly * min(0, self.log_chance - self.rival)
         alike = ratio(self.name, self.written) / 100
-        return [self.log_chance, self.prior, self.ending, self.rival, behind, alike, np.log(names), 1]
+        # Whisper writes other scripts with less conviction, and a low chance says less than a high one.
+        foreign, doubt = script(self.name) != "LATIN", np.sqrt(max(0, -self.log_chance))
+        return [self.log_chance, doubt, self.prior, self.ending, self.rival, behind, alike, foreign, np.log(names), 1]
 
     def odds(self, kind: str, names: int) -> float:
         """The log odds that it was said, against a word that is none of these many names."""

@@ -37,6 +37,16 @@ SINGLES = (  # noqa: SIM905
     "lamp kettle marmalade calculator sponge ketchup ruler magnet biscuit torch guacamole sock thermos pliers "
     "croissant gizmo tiramisu domino whisk blicket dax fendle zorbo wug tomato envelope prosecco gnocchi Rufus battery"
 ).split()
+# Things about a home, as a language model spelt them, by espeak-ng's voice. None is in Arabic script.
+FOREIGN = {
+    "de": "Tasse Löffel Schere Schlüssel Flasche Brille Teller Kerze Handschuh Seife Gabel Kissen Apfel Zange Becher",
+    "es": "taza cuchara tijeras llave botella gafas plato vela guante jabón tenedor cojín manzana pinza vaso",
+    "pl": "kubek łyżka nożyczki klucz butelka okulary talerz świeca rękawica mydło widelec poduszka jabłko młotek",
+    "tr": "fincan kaşık makas anahtar şişe gözlük tabak mum eldiven sabun çatal yastık elma çekiç bardak",
+    "ru": "чашка ложка ножницы ключ бутылка очки тарелка свеча перчатка мыло вилка подушка яблоко молоток стакан",
+    "el": "κούπα κουτάλι ψαλίδι κλειδί μπουκάλι γυαλιά πιάτο κερί γάντι σαπούνι πιρούνι μαξιλάρι μήλο σφυρί",
+    "ko": "컵 숟가락 가위 열쇠 물병 안경 접시 양초 장갑 비누 포크 베개 사과 망치",
+}
 PATTERNED = "this is a {}", "where is the {}", "give me the {} please", "can you find the {}", "no, that is a {}"
 FREE = (
     "I think I left the {} on the shelf",
@@ -104,6 +114,19 @@ class Corpus:
         )
 
     @cached_property
+    def foreign(self) -> list[Take]:
+        """Their group is the language. Each is said by espeak-ng, and with the accent of a Piper voice."""
+        return self._takes(
+            (language, name, "", sound)
+            for language, names in FOREIGN.items()
+            for i, name in enumerate(names.split())
+            for sound in (
+                np.pad(voices.espeak(name, f"{language}+{voices.VARIANTS[i]}"), RATE // 4),
+                self.say(name, voices.PIPER_VOICES[i % 2], i // 2 % 2, language),
+            )
+        )
+
+    @cached_property
     def noises(self) -> list[Utterance]:
         """The first third of the real coughs, knocks and alarms. The heads have seen too many synthetic ones."""
         kinds = thirds(list(by_name(self.data / "not_words", SOUNDS).values()))[0]
@@ -121,9 +144,9 @@ class Corpus:
             (pattern, name, voice, self.say(pattern.format(name), voice, take)) for pattern, name, voice, take in chosen
         )
 
-    def say(self, text: str, voice: str, take: int = 0) -> Sound:
+    def say(self, text: str, voice: str, take: int = 0, language: str = "en-us") -> Sound:
         """Take 0 is clean."""
-        sound = voices.piper(voices.phonemes(text, "en-us"), voice, 1.2 - 0.15 * take)
+        sound = voices.piper(voices.phonemes(text, language), voice, 1.2 - 0.15 * take)
         return self._spoil(sound, f"{text} {voice} {take}") if take else np.pad(sound, RATE // 4)
 
     def _read(self, path: Path, spoil: bool) -> Sound:

@@ -10,8 +10,8 @@ from scipy.special import logsumexp
 
 from ....learner.sentences.spellings import HITS, Hit, Spellings
 from ....learner.sentences.utterance import Utterance
-from ....learner.speech.writing import plain
-from .corpus import FAMILIES, FREE, PATTERNED, Corpus, Take
+from ....learner.speech.writing import plain, script
+from .corpus import FAMILIES, FOREIGN, FREE, PATTERNED, Corpus, Take
 
 SIZES = 5, 10, 25, 150, 600  # of the vocabularies
 NAMES_OF_THINGS = 8  # how much likelier each is drawn than a word of `fit/`, which are all short
@@ -24,7 +24,7 @@ Question = tuple[list[list[float]], int]  # each name's terms, and which is righ
 
 def fit(corpus: Corpus) -> dict[str, object]:
     takes = {
-        "alone": corpus.spelt + corpus.alone[::2],
+        "alone": corpus.spelt + corpus.alone[::2] + corpus.foreign,
         "in a pattern": corpus.sentences(PATTERNED, 3),
         "anywhere": corpus.sentences(FREE, 3),
     }
@@ -47,11 +47,16 @@ def _vocabularies(corpus: Corpus, takes: list[Take]) -> Iterator[tuple[Take, lis
     """Each take is searched with its name known, and again without, as the search then reaches further."""
     models, rng = corpus.listener.models, np.random.default_rng(0)
     every = sorted({*corpus.names, *(word for words in corpus.files.values() for word in words)})
+    # Where no name in another script is said, none may be typed either, or the fit would learn to distrust them all.
+    said = {script(take.name) for take in takes}
+    every = [name for name in every if script(name) in said]
     earlier = Spellings(models, {0: every})
     shares = np.array([NAMES_OF_THINGS if name in corpus.names else 1 for name in every], float)
     for take in takes:
         others = {every[i] for i in rng.choice(len(every), rng.choice(SIZES), False, shares / shares.sum())}
         others |= set(next((family for family in FAMILIES if take.name in family), ()))
+        if take.group in FOREIGN:
+            others = set(FOREIGN[take.group].split())
         if rng.random() < LOOK_ALIKES:
             others |= {name for name, *_ in extract(take.name, every, scorer=ratio, limit=3)}
         for names in (sorted(others | {take.name}), sorted(others - {take.name})):

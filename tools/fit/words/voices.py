@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ from ....learner.percepts import Sound
 LANGUAGES = "en-us en-us en-us en-gb de es fr it pt tr pl nl sv fi id sw cs hu ro cy hr lv".split()  # noqa: SIM905
 VARIANTS = "m1 m2 m3 m4 m5 m6 m7 f1 f2 f3 f4 f5 klatt klatt2 klatt3 croak Andy Annie linda steph".split()  # noqa: SIM905
 PIPER_VOICES = ("ljspeech", "john")  # both trained on public-domain recordings
+PIPER_REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
 
 _ONSETS = [*"bdfghjklmnprstvzkmnlrst", "", "", "sh", "ch", "st", "tr", "pl", "kr", "br", "w", "y"]
 _VOWELS = [*"aaaeeiioouu", "ai", "au", "ei", "oo"]
@@ -71,5 +72,6 @@ def _piper(voice: str) -> tuple:
     onnxruntime.set_seed(0)  # Piper draws noise
     accent, quality = ("en_GB", "high") if voice == "cori" else ("en_US", "medium")
     name = f"en/{accent}/{voice}/{quality}/{accent}-{voice}-{quality}.onnx"
-    graph, config = (Path(hf_hub_download("rhasspy/piper-voices", file)) for file in (name, f"{name}.json"))
+    fetch = partial(hf_hub_download, "rhasspy/piper-voices", revision=PIPER_REVISION)
+    graph, config = Path(fetch(name)), Path(fetch(f"{name}.json"))
     return open_graph(graph.read_bytes(), threads=1), json.loads(config.read_text())
