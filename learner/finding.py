@@ -12,8 +12,9 @@ from scipy.special import expit, logit
 from .engines.base import Engine
 from .memory import Ranking
 from .percepts import Sighting
+from .vision.proposals import SAME_EXTENT
 from .vision.segmentation import ObjectCandidate, Segmentation
-from .vision.shapes import box_overlaps, corners, rim_of, shared_area
+from .vision.shapes import box_overlaps, corners, is_among, rim_of, shared_area
 from .weights import thresholds
 
 MATCH = 0.5  # the least chance
@@ -23,7 +24,8 @@ SETTLED, WIDER = 0.97, 3  # with no match as sure as this, a few more things are
 SAME_THING = 0.55  # the share of the smaller of two sightings that the other covers, if they are of one thing
 WHOLE = 0.3  # the objectness at which a candidate about a match is tried as its whole
 LARGER, WITHIN = 1.15, 0.7  # a whole is so many times its part, and covers this share of it
-PART, PART_ALIKE = 0.6, 0.5  # the most size and the least promise of a match's missing part, as shares of its own
+INSIDE = 0.85  # of a part's box, that lies in its whole's
+ANOTHERS = 0.35  # the promise by which a candidate must be more like another word, to be passed over
 DETAIL = 0.25  # of a whole: a smaller part is a detail, which says little about the rest
 CUT_OFF = 0.8  # the objectness that a thing loses if the frame's edge cuts it for about its own breadth
 HOLDS = 0.85, 0.7  # of the box round a part and its whole, the whole fills more than this and the part less than that
@@ -45,20 +47,20 @@ def find(engine: Engine, scene: Segmentation, word: int, rank: Rank) -> list[Ran
 
     def name(candidates: Iterable[ObjectCandidate], most: int | None = None) -> list[RankedSighting]:
         for candidate in [each for each in candidates if each not in tried][:most]:
-            tried[candidate] = _named(candidate, word, rank)
+            if not any(_adds_nothing(candidate, each) for each in tried.values() if each):
+                tried[candidate] = _named(candidate, word, rank)
         return matches([each for each in tried.values() if each], word)
 
-    promise = promises(engine, scene, word)
+    promise, for_any = promises(engine, scene, word), promises(engine, scene, None)
     best = max(filter(np.isfinite, promise.values()), default=0)
-    found = name(_shortlist(promise, max(0, best - margin)))
+    hopeful = {each: own for each, own in promise.items() if not _is_anothers(own, for_any[each])}
+    found = name(_shortlist(hopeful, max(0, best - margin)))
     if not found or found[0].chance < SETTLED:
-        found = name((each for each in _shortlist(promise, max(0, best - WIDER * margin)) if each.stands_out), 3)
+        found = name((each for each in _shortlist(hopeful, max(0, best - WIDER * margin)) if each.stands_out), 3)
     if not found:
         return []
     first, least = found[0].sighting, DETAIL * (found[0].chance > SETTLED)
-    if not (found := name((each for each in promise if _may_hold(each, first, least)), 1)):
-        return []
-    return name(scene.joined(corners(found[0].sighting.box), _parts(promise, best, found[0].sighting)))
+    return name((each for each in promise if _may_hold(each, first, least)), 1)
 
 
 def matches(named: list[RankedSighting], word: int) -> list[RankedSighting]:
@@ -103,6 +105,20 @@ def _shortlist(promise: Mapping[ObjectCandidate, float], least: float) -> list[O
     return [each for place, each in enumerate(above) if place < MOST_TRIED or each.stands_out]
 
 
+def _is_anothers(promise: float, for_any: float) -> bool:
+    """Whether a candidate is plainly a thing that was taught under another name."""
+    return for_any > max(promise + ANOTHERS, thresholds("finding")["worth a look"])
+
+
+def _adds_nothing(candidate: ObjectCandidate, named: RankedSighting) -> bool:
+    """Whether it is that thing again, or a lesser part of a sure match."""
+    box, own = candidate.box, corners(named.sighting.box)
+    inside = np.prod((np.minimum(box, own)[2:] - np.maximum(box, own)[:2]).clip(0)) > INSIDE * np.prod(
+        box[2:] - box[:2]
+    )
+    return is_among(box, own[None], SAME_EXTENT) or bool(inside and named.chance > SETTLED and not candidate.stands_out)
+
+
 def is_match(named: RankedSighting, word: int | None) -> bool:
     """An engine that gives no evidence may not mean its scores as chances, so only its answers count."""
     if named.ranking.evidence is None:
@@ -144,18 +160,6 @@ def _may_hold(whole: ObjectCandidate, part: Sighting, least: float) -> bool:
     both = np.r_[np.minimum(whole.box, own)[:2], np.maximum(whole.box, own)[2:]]
     with_whole, with_part = box_overlaps(both[None], np.array([whole.box, own]))[0]
     return bool(whole.objectness > WHOLE and with_whole > HOLDS[0] and least < with_part < HOLDS[1])
-
-
-def _parts(promise: Mapping[ObjectCandidate, float], best: float, match: Sighting) -> list[ObjectCandidate]:
-    """Small things that stick out of a match and resemble the word too, as a cap does, or the ends of a wrapper."""
-    own, size = corners(match.box), np.prod(match.box[2:])
-
-    def is_part(each: ObjectCandidate) -> bool:
-        area = np.prod(each.box[2:] - each.box[:2])
-        shared = np.prod((np.minimum(each.box, own)[2:] - np.maximum(each.box, own)[:2]).clip(0))
-        return bool(each.objectness > WHOLE and area < PART * size and 0 < shared < area / 2)
-
-    return [each for each, alike in promise.items() if PART_ALIKE * best < alike < np.inf and is_part(each)]
 
 
 def _is_of_another(part: RankedSighting, named: list[RankedSighting], word: int) -> bool:

@@ -13,7 +13,7 @@ from .head import Prediction, Window
 from .plain_table import PlainTable
 from .proposals import SAME_EXTENT, Proposal, all_things, is_one_body, leaders, propose
 from .segmentation import ObjectCandidate
-from .shapes import boxes_meet, corners, grown, is_among, overlap, without_pinholes
+from .shapes import boxes_meet, corners, grown, is_among, overlap, rim_of, without_pinholes
 
 AFAR_PATCHES = 108  # for a second look at the frame, in which a large thing's parts run together
 WORTH_KEEPING = 0.03  # the objectness at which a proposal is still searched when a name is asked for
@@ -23,6 +23,7 @@ APART = 0.55  # the objectness that each thing needs, for a piece on a plain tab
 SAME_PIECE = 0.75  # the overlap at which a mask and a piece on a plain table are one thing
 LARGEST_THING = 0.24  # of the frame: a larger piece may be a board or a mat
 STALE = 0.35  # a recorded table is no help once this share of the frame differs from it
+GROUND = 0.6  # of the frame's rim
 NO_THING = -4  # the log odds of being on any thing, below which a point is on none
 SHADOW = 0.2  # of a piece: if this much is on no thing, the piece has taken in a shadow, a reflection or a crack
 GRID = 160  # points along the frame's longer side, at which proposals are compared
@@ -46,7 +47,8 @@ def candidates(
         {each: mask for each in some if (mask := each.odds_at(points) > 0).any()}
         for some in (close, _from_afar(models, frame, window, close))
     )
-    standing, masks, found = _with_wholes(leaders(masks, least), masks, wholes), masks | wholes, []
+    standing = _with_wholes(leaders(_but_ground(masks), least), masks, _but_ground(wholes))
+    masks, found = masks | wholes, []
     if plain := helpful_table(frame, table):
         differs, on_thing = np.zeros(points.shape[:2], bool), all_things(prediction).odds_at(points) > NO_THING
         for piece in plain.things():
@@ -88,6 +90,11 @@ def _from_afar(models: Models, frame: Picture, window: Window, close: list[Propo
     afar = propose(Prediction.of(models, frame, Window.whole(frame, AFAR_PATCHES).part(window.box)))
     boxes = np.array([each.box for each in close]).reshape(-1, 4)
     return [each for each in afar if each.objectness > WORTH_JOINING and not is_among(each.box, boxes, SAME_EXTENT)]
+
+
+def _but_ground(masks: Masks) -> Masks:
+    """A cloth or a mat that fills the frame is what things lie on, however like a thing it looks."""
+    return {each: mask for each, mask in masks.items() if rim_of(mask).mean() < GROUND}
 
 
 def _with_wholes(standing: list[Proposal], masks: Masks, wholes: Masks) -> list[Proposal]:

@@ -9,7 +9,7 @@ from scipy.special import expit
 from ..encoders.models import Models
 from ..percepts import Box, Mask, Picture, Point, Sighting
 from .head import CELLS, Prediction, Window
-from .proposals import FAINT, SAME_EXTENT, Proposal, all_things, elect, joined, leaders, propose
+from .proposals import SAME_EXTENT, Proposal, all_things, elect, joined, leaders, propose
 from .shapes import Array, box_overlaps, corners, grown, hull, is_among, rim_of
 from .tips import with_tips
 
@@ -19,14 +19,14 @@ FIRST_PATCHES = 192  # in the first look at a frame that has been clicked
 MISSED = 0.25  # where that look finds nothing, the next is at this share of the frame
 MOST_LOOKS = 3  # close ones; another is taken only while the thing outgrows its window, or is lost in it
 NO_THING = 0.3  # a click means nothing if the patches about it are less likely than this to be on a thing
-SUPPORT = 0.11  # of the frame: what is larger may be only what the clicked thing lies on
-ON_SUPPORT = (1 / 3, 0.6), 12  # the windows that look for that thing: their sides, as shares of its; and their patches
+SUPPORT = 0.08  # of the frame: what is larger may be only what the clicked thing lies on
+ON_SUPPORT = (0.25, 0.6), 12  # the windows that look for that thing: their sides, as shares of its; and their patches
 RUNS_OUT = 0.08  # of that window's rim: what covers more goes on beyond it
 AROUND = 0.25  # of a thing's surroundings there; if more is on some thing, it is a label or a pattern
 FILLS_BOX = 0.3  # a thing that takes up less of a box is not what the box was drawn round
 FILLS_WELL = 0.7  # with one that takes up less, the box is also looked at from afar, where parts run together
 AFAR = 1.9, 9  # the zoom and the patches of that look
-PART = 0.15  # the objectness that a part needs
+PART = 0.15  # the objectness that a part needs, or the thing in a box
 WITHIN = 0.7  # of a part, that must lie within what it is a part of
 END = 0.5  # of a thing's area: what is larger and touches it is a neighbour
 LEAST_END, LESS_SURE = 0.35, 0.1  # an end's objectness is above a reflection's, and this far below the thing's own
@@ -136,7 +136,7 @@ def _filling(prediction: Prediction, frame: Picture, box: Box, allowed: Mask) ->
     within, guide = (((at > edges[:2]) & (at < edges[2:])).all(axis=-1) for at in (window.middles, window.cell_middles))
     fit = box_overlaps(edges[None], prediction.boxes)[0]
     found = elect(prediction, within * fit**4 * (1.01 - prediction.person))
-    if found is None or found.objectness <= FAINT:
+    if found is None or found.objectness <= PART:
         return Filling(allowed, 0, 0)
     mask = whole_mask(joined(_parts(prediction, found, grown(guide, 3), edges)), frame) & allowed
     share = box_overlaps(edges[None], corners(cv2.boundingRect(mask.view(np.uint8)))[None]).item()

@@ -1,12 +1,10 @@
 """The default segmenter, for any desk, shelf or floor. The mask head finds things; a plain table sharpens them."""
 
-from functools import partial
-
 import numpy as np
 
 from ..encoders.dinov2 import DINOV2
 from ..encoders.models import Models
-from ..percepts import Box, Mask, Picture, Prompt, Sighting, Table
+from ..percepts import Mask, Picture, Prompt, Sighting, Table
 from ..weights import thresholds
 from . import outlining
 from .candidates import APART, SAME_PIECE, candidates, helpful_table, may_be_mat
@@ -37,9 +35,8 @@ class RoomSegmenter(Segmenter):
     def scene(self, frame: Picture, table: Table | None = None, before: Segmentation | None = None) -> Segmentation:
         whole = Window.whole(frame, FRAME_PATCHES)
         watched = corners(table.region if table else (0, 0, whole.width, whole.height))
-        in_box = partial(self._in_box, frame)
         if before is None or before.table is not table or before.frame.shape != frame.shape:
-            return Segmentation(frame, table, self._candidates(frame, table, whole.part(watched)), in_box)
+            return Segmentation(frame, table, self._candidates(frame, table, whole.part(watched)))
         if (box := changed_box(before.frame, frame)) is None or not boxes_meet(changed := corners(box), watched):
             return before
         kept = [each for each in before.candidates if not boxes_meet(each.box, changed)]
@@ -55,7 +52,7 @@ class RoomSegmenter(Segmenter):
         # Outside the change the old frame stays as the measure, so that a slow drift is noticed in the end.
         reference, (x, y, width, height) = before.frame.copy(), box
         reference[y : y + height, x : x + width] = frame[y : y + height, x : x + width]
-        return Segmentation(reference, table, kept + found, in_box)
+        return Segmentation(reference, table, kept + found)
 
     def portrait(self, picture: Picture) -> Sighting:
         return portrait(self._models, picture)
@@ -75,10 +72,6 @@ class RoomSegmenter(Segmenter):
             return None
         include = [point, *prompt.include] if prompt.box or prompt.include or prompt.exclude else []
         return outlining.mended(self._models, frame, mask, include, list(prompt.exclude))
-
-    def _in_box(self, frame: Picture, box: Box) -> Sighting | None:
-        mask = outlining.in_box(self._models, frame, box)
-        return Sighting.cut(frame, mask) if mask.any() else None
 
     def _sharpened(self, frame: Picture, mask: Mask, piece: Mask | None, grow: bool) -> Mask:
         """The piece that differs from a plain table has finer edges, if it is the same thing."""

@@ -1,12 +1,10 @@
 """What a segmenter makes of a frame: the things that may be in it, each outlined closely only when it is needed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
-
-from ..percepts import Box, Picture, Sighting, Table
+from ..percepts import Picture, Sighting, Table
 from .shapes import Array, corners
 
 
@@ -38,18 +36,6 @@ class Segmentation:
     frame: Picture
     table: Table | None
     candidates: list[ObjectCandidate]  # they may overlap, except those that stand out
-    in_box: Callable[[Box], Sighting | None] | None = None  # outlines what fills a box
-    _joined: dict[Box, ObjectCandidate] = field(default_factory=dict, init=False)
-
-    def joined(self, box: Array, parts: list[ObjectCandidate]) -> list[ObjectCandidate]:
-        """The one thing, if any, that a box and the parts beside it make."""
-        if not parts or self.in_box is None:
-            return []
-        boxes = np.array([box, *(each.box for each in parts)]).clip(0, self.frame.shape[1::-1] * 2).astype(int)
-        (left, top), (right, bottom) = boxes.min(axis=0)[:2].tolist(), boxes.max(axis=0)[2:].tolist()
-        whole, objectness = (left, top, right - left, bottom - top), max(each.objectness for each in parts)
-        made = ObjectCandidate(corners(whole), partial(self.in_box, whole), False, objectness)
-        return [self._joined.setdefault(whole, made)]
 
     def objects(self) -> list[Sighting]:
         """Those that stand out, from the top of the frame down."""

@@ -46,12 +46,21 @@ def test_a_detail_of_a_thing_with_another_name_is_no_match_unless_it_is_sure():
     assert found(named(chip, 0.98), board) == [(chip, 0.98)]
 
 
-def searched(promises, joined=None):
-    engine = SimpleNamespace(resemblance=lambda embeddings, word: np.array(embeddings))
+def searched(promises, rivals=(), asked=None, lesser=()):
+    """`rivals` gives, for some promises, how like another word that candidate is."""
+
+    def resemblance(embeddings, word):
+        return np.array([own if word else dict(rivals).get(own, own) for own in embeddings])
+
+    def rank(sighting):
+        (asked if asked is not None else []).append(sighting.box)
+        return next(each.ranking for each in promises.values() if each.sighting is sighting)
+
     candidates = [ObjectCandidate.of(each.sighting, promise) for promise, each in promises.items()]
-    rankings = {each.sighting: each.ranking for each in (*promises.values(), *filter(None, [joined]))}
-    scene = Segmentation(np.zeros((200, 200, 3)), None, candidates, lambda box: joined.sighting)
-    return [each.sighting.box for each in find(engine, scene, 1, rankings.get)]
+    for candidate in candidates:
+        candidate.stands_out = candidate.embedding not in lesser
+    scene = Segmentation(np.zeros((200, 200, 3)), None, candidates)
+    return [each.sighting.box for each in find(SimpleNamespace(resemblance=resemblance), scene, 1, rank)]
 
 
 def test_a_less_promising_thing_is_named_too_unless_the_first_is_sure():
@@ -59,10 +68,15 @@ def test_a_less_promising_thing_is_named_too_unless_the_first_is_sure():
     assert results == [[BOTTLE], [BOTTLE, OTHER], [OTHER]]
 
 
-def test_a_part_that_sticks_out_of_a_match_is_joined_to_it_if_it_resembles_the_word():
-    body, end, sweet = named((50, 50, 60, 40), 0.9), named((105, 55, 30, 30), 0.1), named((50, 50, 85, 40), 0.9)
-    assert searched({0.8: body, 0.6: end}, sweet) == [sweet.sighting.box]
-    assert searched({0.8: body, 0.2: end}, sweet) == [body.sighting.box]
+def test_a_thing_is_not_named_twice_nor_a_sure_match_in_its_parts():
+    again, asked = (20, 12, 30, 96), []
+    promises = {0.8: named(BOTTLE, 0.99), 0.79: named(again, 0.99), 0.78: named(LABEL, 0.99), 0.77: named(OTHER, 0.9)}
+    assert searched(promises, asked=asked, lesser=[0.79, 0.78]) == asked == [BOTTLE, OTHER]
+
+
+def test_only_a_thing_that_was_plainly_taught_under_another_name_is_passed_over():
+    results = [searched({0.15: named(BOTTLE, 0.9)}, {0.15: rival}) for rival in (0.15, 0.55, 0.9)]
+    assert results == [[BOTTLE], [BOTTLE], []]
 
 
 def test_a_sliver_at_the_frames_edge_needs_more_evidence():

@@ -59,7 +59,7 @@ class Recordings:
             ends = np.cumsum([len(own) for own in nearest.values()])[:-1]
             found = np.split(self.compare(features, others), ends)
             if filing:
-                found = list(map(_with_transcripts, found, np.split(written(features, others), ends)))
+                found = list(map(_with_transcripts, found, np.split(written(features, others), ends), strict=True))
             evidence[list(nearest)] = np.clip(list(map(odds.evidence, found)), odds.UNLIKELY + 1, None)
         return words, evidence
 

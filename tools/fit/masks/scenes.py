@@ -9,9 +9,11 @@ from ....learner.percepts import Picture
 from ...bench.labelled import TABLE
 from .stock import CLUTTER, PERSON, LabelledScene, Stock
 from .surfaces import HEIGHT, WIDTH, room
-from .things import Workshop, colour, pick, scrap
+from .things import CLEAR, Workshop, colour, pick, scrap
 
 LAYOUTS = {"apart": 0.2, "touching": 0.17, "heap": 0.2, "stacks": 0.13, "shelf": 0.12, "held": 0.1, "close": 0.08}
+OPACITY = np.interp(range(256), (0, CLEAR, 255), (0, 50, 255)).astype(np.uint8)  # for each alpha
+PINCHED = 0.12  # of all things
 
 
 class Studio:
@@ -94,7 +96,11 @@ class Studio:
 
     def _thing(self, tilt: float, built: float, upright: bool) -> Picture:
         rng, shop = self._rng, self._workshop
-        if rng.random() > built:
+        if rng.random() < PINCHED:
+            skins = self._stock.packets if rng.random() < 0.5 else self._stock.cut_outs
+            sprite = shop.pinched(shop.pouch() if rng.random() < 0.45 else pick(rng, skins))
+            upright = False
+        elif rng.random() > built:
             sprite = pick(rng, self._stock.cut_outs) if rng.random() < 0.9 else turned(shop.tool(), rng.uniform(0, 360))
         elif (kind := rng.random()) < 0.2:
             sprite = pick(rng, self._stock.packets)
@@ -117,7 +123,7 @@ def _is_thing(labels: Picture) -> np.ndarray:
 
 def _put(scene: LabelledScene, sprite: Picture, place: np.ndarray, label: int) -> None:
     there, part = overlap(scene.labels, sprite, tuple(place))
-    lay(scene.picture, sprite, tuple(place))
+    lay(scene.picture, np.dstack([sprite[..., :3], cv2.LUT(sprite[..., 3], OPACITY)]), tuple(place))
     scene.labels[there][sprite[part][..., 3] > 127] = label
 
 

@@ -1,4 +1,4 @@
-"""Made-up things, as BGRA sprites: boxes, tins, bottles, pouches, tools, and the hand that holds them."""
+"""Made-up things, as BGRA sprites: boxes, tins, bottles, wrappers, tools, and the hand that holds them."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,6 +12,7 @@ from ....hal.mock.sprites import lay, scaled, trimmed
 from ....learner.percepts import Picture
 
 FACE = 128
+CLEAR = 135  # the least alpha of glass: enough to count as the thing, though it hides little
 SKINS = np.array([[185, 205, 240], [140, 170, 220], [105, 140, 195], [70, 100, 150], [45, 60, 95]])
 
 
@@ -85,7 +86,7 @@ class Workshop:
     def tin(self, tilt: float) -> Picture:
         """A tin, a mug, a bowl or a bottle: anything turned on a lathe."""
         rng = self._rng
-        bottle, ground = rng.random() < 0.35, colour(rng)
+        bottle, ground = rng.random() < 0.45, colour(rng)
         radius, height = (rng.uniform(20, 40), 170) if bottle else (rng.uniform(28, 70), rng.uniform(20, 160))
         neck, shoulder = rng.uniform(0.3, 0.6), rng.uniform(0.2, 0.45)
         profile = (neck, neck, 1, 1) if bottle else np.linspace(1, rng.choice([1, 1, rng.uniform(0.5, 1)]), 4)
@@ -95,8 +96,8 @@ class Workshop:
         down = (y - squash * radius * profile[0] * np.sqrt((1 - across**2).clip(0))) / height
         face = self.face(ground, plain=not bottle and rng.random() < 0.35)
         if bottle:
-            glass = colour(rng)
-            face[: int(FACE * rng.uniform(shoulder, 0.55))], face[int(FACE * rng.uniform(0.7, 1)) :] = glass, glass
+            glass, label = colour(rng), (rng.uniform(shoulder, 0.55), rng.uniform(0.6, 1))
+            face[: int(FACE * label[0])], face[int(FACE * label[1]) :] = glass, glass
             face[: FACE // 10] = ground = colour(rng)
         maps = [(FACE * along).astype(np.float32) for along in (np.arcsin(across.clip(-1, 1)) / np.pi + 0.5, down)]
         lit = across - rng.uniform(-0.5, 0.5)
@@ -112,7 +113,13 @@ class Workshop:
         if not bottle and 60 < height < 120 and rng.random() < 0.4:
             covered |= (np.abs(np.hypot(1.3 * (x - 0.9 * radius), y - 0.55 * height) - 0.28 * height) < 5) & (x > 0)
         pixels = np.where(on_top[..., None] < 1, top, side).clip(0, 255)
-        return trimmed(np.dstack([pixels, 255 * covered]).astype(np.uint8))
+        opacity = np.full(x.shape, 255.0)
+        if bottle and rng.random() < 0.6:  # clear, but for its cap, its label, its rim and some glints
+            ribs = cv2.resize(rng.standard_normal(rng.integers(5, 30, 2), np.float32), x.shape[::-1], interpolation=2)
+            clear = (down > 0.1) & ((down < label[0]) | (down > label[1]))
+            pixels[clear] = (rng.uniform(130, 220) + 55 * ribs[clear, None]).clip(0, 255)
+            opacity[clear] = (CLEAR + 90 * across**8 + rng.uniform(15, 50) * np.abs(ribs))[clear].clip(max=255)
+        return trimmed(np.dstack([pixels, opacity * covered]).astype(np.uint8))
 
     def pouch(self) -> Picture:
         """A crinkled wrapper, or a flat card."""
@@ -126,6 +133,36 @@ class Workshop:
         sprite = cv2.remap(face, x + 4 * int(limp) * waves[0], y + 4 * int(limp) * waves[1], cv2.INTER_LINEAR)
         sprite[..., :3] = (sprite[..., :3] * (1 + 0.12 * limp * waves[2][..., None])).clip(0, 255)
         return trimmed(sprite)
+
+    def pinched(self, sprite: Picture) -> Picture:
+        """A thing that narrows to one or two necks, as a tied bag, a bow or a dumb-bell does. It is still one thing."""
+        rng = self._rng
+        y, x = np.mgrid[-90:90, -150:150].astype(np.float32) / 130
+        waves = [
+            cv2.resize(rng.standard_normal((n, n), np.float32), x.shape[::-1], interpolation=2) for n in (3, 9, 22)
+        ]
+        limp, girth = rng.choice([0.15, 1, 1]), rng.uniform(0.2, 0.5)
+        y, x = y + limp * (0.05 * waves[0] + 0.015 * waves[1]), x + limp * 0.025 * waves[2]
+        reach, folds = np.ones_like(x), np.zeros_like(x)
+        for side, place in zip((-1, 1), rng.uniform(0.3, 0.65, 2), strict=True):
+            if side < 0 or rng.random() < 0.7:
+                beyond, shoulder, neck = side * x - place, rng.uniform(0.12, 0.35), rng.uniform(0.15, 0.6)
+                flare = rng.uniform(neck + 0.15, 1.15)
+                inner = neck + (1 - neck) * np.sqrt(1 - (1 + beyond / shoulder).clip(0, 1) ** 2)
+                reach *= np.where(beyond < 0, inner, np.interp(beyond, (0, rng.uniform(0.1, 0.4)), (neck, flare)))
+                folds = np.maximum(folds, (1 + beyond / shoulder).clip(0, 1))
+                y = y + limp * rng.normal(0, 0.35) * beyond.clip(0)
+        across = (y / (girth * reach)).astype(np.float32)
+        wide = np.rot90(sprite) if sprite.shape[0] > sprite.shape[1] else sprite
+        skin = np.full((*wide.shape[:2], 3), np.median(wide[wide[..., 3] > 127][:, :3], axis=0), np.uint8)
+        lay(skin, wide, (wide.shape[1] / 2, wide.shape[0] / 2))
+        maps = (0.5 + 0.45 * x) * skin.shape[1], (0.5 + 0.35 * across) * skin.shape[0]
+        pixels = cv2.remap(skin, *(m.astype(np.float32) for m in maps), 1, borderMode=cv2.BORDER_REFLECT)
+        pleats = limp * folds * np.interp(across + 0.1 * waves[1], np.linspace(-1, 1, 14), rng.normal(0, 1, 14))
+        light = (1 - 0.25 * across**2 + 0.2 * pleats + 0.07 * limp * waves[2]) * (0.7 + 0.3 * reach)
+        pixels = pixels * light[..., None] + rng.uniform(0, 90) * (pleats[..., None] - 0.6).clip(0)
+        covered = (np.abs(across) < 1) & (np.abs(x) + 0.04 * across**2 < 1)
+        return trimmed(np.dstack([pixels.clip(0, 255), 255 * covered]).astype(np.uint8))
 
     def tool(self) -> Picture:
         """Something long, of two or three unlike parts."""
