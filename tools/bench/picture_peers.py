@@ -6,6 +6,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+from ...learner.encoders.dinov2 import DINOV2
+from ...learner.encoders.siglip import SIGLIP
 from ...learner.engines.base import Engine
 from ...learner.memory import Features, Ranking, Setup
 from ...learner.percepts import Sighting
@@ -97,14 +99,14 @@ PEERS: dict[str, type[Peer]] = {
 def _siglip() -> Any:
     from transformers import SiglipVisionModel
 
-    return SiglipVisionModel.from_pretrained("google/siglip-base-patch16-224").eval()
+    return SiglipVisionModel.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision).eval()
 
 
 @cache
 def _dino() -> Any:
     from transformers import AutoModel
 
-    return AutoModel.from_pretrained("facebook/dinov2-small").eval()
+    return AutoModel.from_pretrained(DINOV2.repository, revision=DINOV2.revision).eval()
 
 
 @cache

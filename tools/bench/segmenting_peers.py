@@ -11,6 +11,7 @@ from ...learner.percepts import Box, Mask, Picture, Point, Sighting
 from ...learner.vision.shapes import box_overlaps, corners
 from .picture_peers import MEAN, SPREAD, Dino
 
+SAM, REVISION = "facebook/sam2.1-hiera-tiny", "de431c4043854a71d8101e17995dfe596bf101a5"
 SIDE = 512
 GRID = 16  # clicks along each side, to segment everything
 LEAST_IOU, LEAST_STABILITY, SAME_BOX = 0.7, 0.85, 0.7  # which of those masks are kept
@@ -73,7 +74,7 @@ def _pixels(frame: Picture) -> Any:
 def _sam() -> Any:
     from transformers import Sam2Config, Sam2Model
 
-    config: Any = Sam2Config.from_pretrained(name := "facebook/sam2.1-hiera-tiny")
+    config: Any = Sam2Config.from_pretrained(SAM, revision=REVISION)
     config.prompt_encoder_config.image_size = SIDE
     config.vision_config.backbone_feature_sizes = [[SIDE // stride] * 2 for stride in (4, 8, 16)]
-    return Sam2Model.from_pretrained(name, config=config).eval()
+    return Sam2Model.from_pretrained(SAM, revision=REVISION, config=config).eval()
