@@ -4,6 +4,7 @@ Naming a candidate means outlining it and embedding it, so only those that an en
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ CUT_OFF = 0.8  # the objectness that a thing loses if the frame's edge cuts it f
 HOLDS = 0.85, 0.7  # of the box round a part and its whole, the whole fills more than this and the part less than that
 AS_SURE = 0.01  # the most by which two chances differ, if they are about the same
 
-Rank = Callable[[Sighting], Ranking]  # the engine's `recognise`, or a cache of it
+Rank = Callable[[Sighting], Ranking]  # the engine's `recognise` or `recognise_as`, or a cache of it
 
 
 class RankedSighting(NamedTuple):
@@ -41,8 +42,9 @@ class RankedSighting(NamedTuple):
     objectness: float = 1
 
 
-def find(engine: Engine, scene: Segmentation, word: int, rank: Rank) -> list[RankedSighting]:
+def find(engine: Engine, scene: Segmentation, word: int, rank: Rank | None = None) -> list[RankedSighting]:
     """The things that go by a word, surest first."""
+    rank = rank or partial(engine.recognise_as, word=word)
     margin, tried = thresholds("finding")["promise margin"], dict[ObjectCandidate, RankedSighting | None]()
 
     def name(candidates: Iterable[ObjectCandidate], most: int | None = None) -> list[RankedSighting]:
@@ -113,9 +115,8 @@ def _is_anothers(promise: float, for_any: float) -> bool:
 def _adds_nothing(candidate: ObjectCandidate, named: RankedSighting) -> bool:
     """Whether it is that thing again, or a lesser part of a sure match."""
     box, own = candidate.box, corners(named.sighting.box)
-    inside = np.prod((np.minimum(box, own)[2:] - np.maximum(box, own)[:2]).clip(0)) > INSIDE * np.prod(
-        box[2:] - box[:2]
-    )
+    shared = (np.minimum(box, own)[2:] - np.maximum(box, own)[:2]).clip(0)
+    inside = shared.prod() > INSIDE * (box[2:] - box[:2]).prod()
     return is_among(box, own[None], SAME_EXTENT) or bool(inside and named.chance > SETTLED and not candidate.stands_out)
 
 

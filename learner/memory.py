@@ -34,6 +34,7 @@ class Ranking:
     fits: NDArray[np.float64] | None = None  # for finding by name: two names for one thing do not share their chance
     likeness: NDArray[np.float64] | None = None  # to each word's lessons: for choosing among outlines of one thing
     mixed: NDArray[np.float64] | None = None  # the chance that each word names unlike things, as "toy" does
+    only_for: int | None = None  # it was cut short once this word was ruled out, and says little of the others
 
     @classmethod
     def of(

@@ -65,9 +65,8 @@ class Recogniser:
         if (word := self._learner.lexicon.named(names.clean(name))) is None:
             raise Refused("unknown_word", f'no word is called "{name}"; teach it first')
         frame = self._read(image)
-        found = finding.find(
-            self._engine, self._engine.segmenter.scene(frame.picture), word, partial(self._rank, frame)
-        )
+        scene, rank = self._engine.segmenter.scene(frame.picture), partial(self._engine.recognise_as, word=word)
+        found = finding.find(self._engine, scene, word, lambda sighting: rank(frame.placed(sighting)))
         answers = ((self._answer(frame, each.sighting, each.ranking), each.chance) for each in found)
         return [replace(answer, name=self._name(word), confidence=chance) for answer, chance in answers]
 

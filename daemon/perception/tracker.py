@@ -99,7 +99,7 @@ class Tracker:
     def find(self, vocabulary: Vocabulary, view: View, word: int) -> list[tuple[TrackedSighting, float]]:
         """The things that go by this word, each with its chance, best first."""
         self._see_neighbours(vocabulary, view)
-        scene, rank = self._scene(vocabulary, view), partial(self._rank, vocabulary, view)
+        scene, rank = self._scene(vocabulary, view), partial(self._rank, vocabulary, view, word=word)
         named = finding.find(vocabulary.learner.engine, scene, word, rank)
         return [(self._identify(each.sighting, view), each.chance) for each in named]
 
@@ -123,10 +123,12 @@ class Tracker:
             raise Refused("expired", f"object {number} has expired, or never was; `showtell look` gives fresh ids")
         return held.seen
 
-    def ranking(self, vocabulary: Vocabulary, seen: TrackedSighting) -> Ranking:
-        state = id(vocabulary), self._store.revision
-        if seen.ranked is None or seen.ranked[0] != state:
-            seen.ranked = state, vocabulary.learner.engine.recognise(seen.sighting)
+    def ranking(self, vocabulary: Vocabulary, seen: TrackedSighting, word: int | None = None) -> Ranking:
+        """Given a `word`, it need only say whether the thing goes by that."""
+        state, engine = (id(vocabulary), self._store.revision), vocabulary.learner.engine
+        if seen.ranked is None or seen.ranked[0] != state or seen.ranked[1].only_for not in (None, word):
+            found = engine.recognise(seen.sighting) if word is None else engine.recognise_as(seen.sighting, word)
+            seen.ranked = state, found
             self._store.beat()
         return seen.ranked[1]
 
@@ -150,8 +152,8 @@ class Tracker:
             source.scene, source.made_by = scene, (segmenter, view.scale)
         return scene
 
-    def _rank(self, vocabulary: Vocabulary, view: View, sighting: Sighting) -> Ranking:
-        return self.ranking(vocabulary, self._track(sighting, view))
+    def _rank(self, vocabulary: Vocabulary, view: View, sighting: Sighting, word: int | None = None) -> Ranking:
+        return self.ranking(vocabulary, self._track(sighting, view), word)
 
     def _track(self, found: Sighting, view: View, keep: bool = True, exact: bool = False) -> TrackedSighting:
         """A thing that has not moved keeps its id and its outline, unless this `exact` outline is wanted."""

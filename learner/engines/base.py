@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from ..memory import Features, Memory
+from ..memory import Features, Memory, Ranking
 from ..percepts import Sighting
 from ..vision.rooms import RoomSegmenter
 from ..vision.segmenter import Segmenter
@@ -24,6 +24,10 @@ class Engine(Memory[Sighting]):
     def resemblance(self, embeddings: Sequence[Array], word: int | None = None) -> Array | None:
         """Optional: how like a word, or like any, each of a scene's candidates is. Without it, all are named."""
         return None
+
+    def recognise_as(self, percept: Sighting, word: int) -> Ranking:
+        """Optional, for `find`: it may stop once the thing is plainly not this word, and then sets `only_for`."""
+        return self.recognise(percept)
 
     def learn_counterexample(self, lesson: int, word: int, features: Features) -> None:
         """Optional: this thing is not that word. The word has a lesson for as long as it has a counter-example."""

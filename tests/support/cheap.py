@@ -23,6 +23,14 @@ class Counting(ByColourAlone):
         return super().recognise(percept)
 
 
+class Hasty(ByColourAlone):
+    """Knows nothing of a thing once it is plainly not the word that is wanted."""
+
+    def recognise_as(self, percept, word):
+        found = self.recognise(percept)
+        return found if found.answer == word else Ranking(only_for=word)
+
+
 class ByRoundness(ByColourAlone):
     """Blind to colour. Its chance falls by the option `slope` as a thing's roundness parts from a lesson's."""
 

@@ -79,10 +79,10 @@ class Room:
         return self.search(self.taught(taught, by_click), asked)
 
     def search(self, engine: Engine, frames: list[str]) -> list[Outcome]:
-        outcomes, rank = [], cache(engine.recognise)
+        outcomes = []
         for frame, (word, name) in itertools.product(frames, enumerate(self.names)):
             scene = self.scene(frame)
-            if not (matches := finding.find(engine, scene, word, rank)):
+            if not (matches := finding.find(engine, scene, word)):
                 outcomes.append(self.judge(frame, name))
                 continue
             outcome = self.judge(frame, name, matches[0].chance, matches[0].sighting.box)

@@ -7,7 +7,7 @@ is wrong.
 import itertools
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -50,23 +50,28 @@ def main(data: Path) -> None:
     rooms = [Room(data, name, Setup()) for name in TUNING]
     searches, elsewhere = zip(*_searches(data, rooms), strict=True)
 
-    def tried(values: dict[str, float]) -> float:
-        """The share that is found; 0 if too much is claimed. The sets seldom box a thing that the frame cuts off."""
+    def tried(values: dict[str, float]) -> tuple[float, bool]:
+        """The share that is found, and whether few enough are claimed. The sets seldom box a thing that is cut off."""
         write_thresholds("finding", values)
         own, others = ([search() for search in some] for some in (searches, elsewhere))
         claims = [claimed([each for each in itertools.chain(*some) if not each.cut_off]) for some in (own, others)]
         share = float(np.mean(list(map(found, own))))
         print(values, f"finds {share:.1f}%, and claims {claims[0]:.1f}% and {claims[1]:.1f}%", flush=True)
-        return share * (max(claims) <= 100 * MOST_CLAIMED)
+        return share, max(claims) <= 100 * MOST_CLAIMED
+
+    def tightened(values: dict[str, float], to_beat: float) -> tuple[float, dict[str, float]] | None:
+        """With `same object` raised until few enough are claimed, unless too few are then found."""
+        for least in (each for each in SAME_OBJECT if each >= values["same object"]):
+            share, is_modest = tried(own := values | {"same object": least})
+            if share <= to_beat or is_modest:
+                return (share, own) if share > to_beat else None
+        return None
 
     tuned = {"stands out": thresholds("finding")["stands out"], "worth a look": _worth_a_look(rooms)}
     tuned |= {name: each[0] for name, each in CHOICES.items()}
-    for tuned["same object"] in SAME_OBJECT:
-        if best := tried(tuned):
-            break
+    best, tuned = tightened(tuned | {"same object": SAME_OBJECT[0]}, 0) or sys.exit("every setting claims too much")
     for name, (_, other) in CHOICES.items():
-        if (share := tried(tuned | {name: other})) > best + PLAINLY:
-            tuned[name], best = other, share
+        best, tuned = tightened(tuned | {name: other}, best + PLAINLY) or (best, tuned)
     write_thresholds("finding", tuned)
 
 
@@ -105,8 +110,7 @@ def _searches(data: Path, rooms: list[Room]) -> Iterator[tuple[Search, Search]]:
 
 
 def _search_elsewhere(engine: Engine, scenes: list[Segmentation], words: int) -> list[Outcome]:
-    rank = cache(engine.recognise)
-    matches = (finding.find(engine, scene, word, rank) for scene in scenes for word in range(words))
+    matches = (finding.find(engine, scene, word) for scene in scenes for word in range(words))
     return [Outcome(False, own[0].chance if own else 0, False) for own in matches]
 
 

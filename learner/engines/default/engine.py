@@ -27,6 +27,7 @@ from .gallery import Comparison, Gallery, Texture
 # A lesson's features, in bytes: its quick, full and context embeddings, its colours, its patches and its concepts.
 PARTS = np.cumsum([QUICK, FULL, WIDTH, COLOURS, patches.KEPT * patches.WIDTH])
 BY_COLOUR = (0.6, 1), (0, 0.24)  # an overlap of colours, and what it adds to a resemblance. No colour counts against
+RULED_OUT = 1e-4, 1e-4, 0.005, 0.005  # for each stage: a word with less chance hardly ever ends as a match
 
 
 class Query(NamedTuple):
@@ -88,6 +89,9 @@ class DefaultEngine(Engine):
     def recognise(self, percept: Sighting) -> Ranking:
         return self.decide(self.queries(percept))
 
+    def recognise_as(self, percept: Sighting, word: int) -> Ranking:
+        return self.decide(self.queries(percept), word)
+
     def resemblance(self, embeddings: Sequence[Array], word: int | None = None) -> Array | None:
         contexts = self._contexts
         rows = slice(len(contexts)) if word is None else contexts.rows(contexts.lessons.get(word, []))
@@ -104,8 +108,8 @@ class DefaultEngine(Engine):
     def compare(self, query: Query) -> Comparison:
         return (self._full if query.stage == BOTH_ENCODERS else self._quick).compare(query.embedding, query.texture)
 
-    def decide(self, queries: Iterable[Query]) -> Ranking:
-        """Stop at the first stage after which a closer look would seldom change the answer.
+    def decide(self, queries: Iterable[Query], wanted: int | None = None) -> Ranking:
+        """Stop at the first stage after which a closer look would seldom change the answer or find the `wanted` word.
 
         A word with counter-examples always gets both encoders.
         """
@@ -118,6 +122,8 @@ class DefaultEngine(Engine):
             settled = unknown or found.confidence > stage["sure"]
             if settled and (query.stage == BOTH_ENCODERS or np.isinf(compared.likeness.clearance[0])):
                 break
+            if wanted is not None and found.chance(wanted) < RULED_OUT[query.stage]:
+                return replace(found, only_for=wanted)
         return found
 
 

@@ -1,6 +1,6 @@
 import time
 
-from support.daemons import lexicon, photo, private_daemon, refused, spoken
+from support.daemons import lexicon, photo, plain_daemon, private_daemon, refused, spoken
 from support.waiting import wait_until
 
 
@@ -112,3 +112,13 @@ def test_switching_engine_and_back_keeps_every_name_merge_and_id(daemon):
         assert daemon.start().client.status()["engine"] == engine
         assert lexicon(robot) == before
         assert named(robot.ask(image=photo("cup"))) == "cup"
+
+
+def test_a_thing_that_was_ruled_out_for_one_word_is_still_found_and_named_by_its_own():
+    with plain_daemon(engine="support.cheap:Hasty") as daemon:
+        robot = daemon.client
+        for name, colour, at in (("red", (40, 40, 200), (150, 240)), ("blue", (200, 60, 40), (450, 240))):
+            robot.mock("place", thing="ball", at=at, colour=colour)
+            robot.teach(name, at=at)
+        assert [robot.find(name)["matches"][0]["centre"][0] > 300 for name in ("red", "blue")] == [False, True]
+        assert {named(each) for each in robot.look()["objects"]} == {"red", "blue"}

@@ -50,6 +50,15 @@ def test_the_right_colour_does_not_find_a_thing_of_another_shape(robot):
     assert ranking.chance(1) > MATCH > ranking.chance(2)
 
 
+def test_a_search_stops_early_at_what_is_plainly_not_its_word_and_at_nothing_else(robot):
+    for word, (thing, colour) in enumerate((("cup", "red"), ("cup", "blue"), ("horse", None))):
+        robot.teach(word, thing, colour=colour)
+    cup = robot.see("cup", colour="green", variant=1)
+    whole, as_horse = robot.engine.recognise(cup), robot.engine.recognise_as(cup, 2)
+    as_first = robot.engine.recognise_as(cup, whole.first)
+    assert (as_horse.only_for, as_first.only_for) == (2, None) and np.array_equal(as_first.scores, whole.scores)
+
+
 def test_a_word_covers_unlike_looks(robot):
     for word, thing in ((1, "horse"), (1, "fork"), (1, "ball"), (2, "key")):
         robot.teach(word, thing)
