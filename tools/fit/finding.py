@@ -50,28 +50,23 @@ def main(data: Path) -> None:
     rooms = [Room(data, name, Setup()) for name in TUNING]
     searches, elsewhere = zip(*_searches(data, rooms), strict=True)
 
-    def tried(values: dict[str, float]) -> tuple[float, bool]:
-        """The share that is found, and whether few enough are claimed. The sets seldom box a thing that is cut off."""
+    def tried(values: dict[str, float]) -> float:
+        """The share that is found; 0 if too much is claimed. The sets seldom box a thing that the frame cuts off."""
         write_thresholds("finding", values)
         own, others = ([search() for search in some] for some in (searches, elsewhere))
         claims = [claimed([each for each in itertools.chain(*some) if not each.cut_off]) for some in (own, others)]
         share = float(np.mean(list(map(found, own))))
         print(values, f"finds {share:.1f}%, and claims {claims[0]:.1f}% and {claims[1]:.1f}%", flush=True)
-        return share, max(claims) <= 100 * MOST_CLAIMED
-
-    def tightened(values: dict[str, float], to_beat: float) -> tuple[float, dict[str, float]] | None:
-        """With `same object` raised until few enough are claimed, unless too few are then found."""
-        for least in (each for each in SAME_OBJECT if each >= values["same object"]):
-            share, is_modest = tried(own := values | {"same object": least})
-            if share <= to_beat or is_modest:
-                return (share, own) if share > to_beat else None
-        return None
+        return share * (max(claims) <= 100 * MOST_CLAIMED)
 
     tuned = {"stands out": thresholds("finding")["stands out"], "worth a look": _worth_a_look(rooms)}
     tuned |= {name: each[0] for name, each in CHOICES.items()}
-    best, tuned = tightened(tuned | {"same object": SAME_OBJECT[0]}, 0) or sys.exit("every setting claims too much")
+    for tuned["same object"] in SAME_OBJECT:
+        if best := tried(tuned):
+            break
     for name, (_, other) in CHOICES.items():
-        best, tuned = tightened(tuned | {name: other}, best + PLAINLY) or (best, tuned)
+        if (share := tried(tuned | {name: other})) > best + PLAINLY:
+            tuned[name], best = other, share
     write_thresholds("finding", tuned)
 
 
