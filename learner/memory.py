@@ -49,8 +49,9 @@ class Ranking:
         """Sort by score. Of equal scores, the word given first stays first."""
         chances = np.asarray(scores, np.float64)
         order = np.argsort(-chances, kind="stable")
-        extras = (None if each is None else np.asarray(each, np.float64)[order] for each in (evidence, fits, likeness))
-        return cls(np.asarray(words, np.int64)[order], chances[order], known and len(order) > 0, *extras)
+        given = {"evidence": evidence, "fits": fits, "likeness": likeness}
+        extras: Any = {name: np.asarray(each, np.float64)[order] for name, each in given.items() if each is not None}
+        return cls(np.asarray(words, np.int64)[order], chances[order], known and len(order) > 0, **extras)
 
     @property
     def first(self) -> int | None:

@@ -115,7 +115,8 @@ class Workshop:
         pixels = np.where(on_top[..., None] < 1, top, side).clip(0, 255)
         opacity = np.full(x.shape, 255.0)
         if bottle and rng.random() < 0.6:  # clear, but for its cap, its label, its rim and some glints
-            ribs = cv2.resize(rng.standard_normal(rng.integers(5, 30, 2), np.float32), x.shape[::-1], interpolation=2)
+            coarse = rng.standard_normal(rng.integers(5, 30, 2).tolist(), np.float32)
+            ribs = cv2.resize(coarse, x.shape[::-1], interpolation=2)
             clear = (down > 0.1) & ((down < label[0]) | (down > label[1]))
             pixels[clear] = (rng.uniform(130, 220) + 55 * ribs[clear, None]).clip(0, 255)
             opacity[clear] = (CLEAR + 90 * across**8 + rng.uniform(15, 50) * np.abs(ribs))[clear].clip(max=255)
