@@ -15,7 +15,7 @@ from .memory import Ranking
 from .percepts import Sighting
 from .vision.proposals import SAME_EXTENT
 from .vision.segmentation import ObjectCandidate, Segmentation
-from .vision.shapes import box_overlaps, corners, is_among, rim_of, shared_area
+from .vision.shapes import box_overlaps, corners, is_among, rim_of, share_inside, shared_area
 from .weights import thresholds
 
 MATCH = 0.5  # the least chance
@@ -49,8 +49,8 @@ def find(engine: Engine, scene: Segmentation, word: int, rank: Rank | None = Non
 
     def name(candidates: Iterable[ObjectCandidate], most: int | None = None) -> list[RankedSighting]:
         for candidate in [each for each in candidates if each not in tried][:most]:
-            if not any(_adds_nothing(candidate, each) for each in tried.values() if each):
-                tried[candidate] = _named(candidate, word, rank)
+            is_covered = any(_adds_nothing(candidate, each) for each in tried.values() if each)
+            tried[candidate] = None if is_covered else _named(candidate, word, rank)
         return matches([each for each in tried.values() if each], word)
 
     promise, for_any = promises(engine, scene, word), promises(engine, scene, None)
@@ -115,9 +115,8 @@ def _is_anothers(promise: float, for_any: float) -> bool:
 def _adds_nothing(candidate: ObjectCandidate, named: RankedSighting) -> bool:
     """Whether it is that thing again, or a lesser part of a sure match."""
     box, own = candidate.box, corners(named.sighting.box)
-    shared = (np.minimum(box, own)[2:] - np.maximum(box, own)[:2]).clip(0)
-    inside = shared.prod() > INSIDE * (box[2:] - box[:2]).prod()
-    return is_among(box, own[None], SAME_EXTENT) or bool(inside and named.chance > SETTLED and not candidate.stands_out)
+    is_lesser_part = named.chance > SETTLED and not candidate.stands_out and share_inside(box, own) > INSIDE
+    return is_lesser_part or is_among(box, own[None], SAME_EXTENT)
 
 
 def is_match(named: RankedSighting, word: int | None) -> bool:

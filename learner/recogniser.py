@@ -39,7 +39,8 @@ class Recogniser:
         """Pictures are RGB, or with `bgr` in OpenCV's order. `options` are the engine's."""
         self._learner, self._bgr = Learner(Setup(seed=seed, options=options), engine), bgr
         self._engine = self._learner.engine
-        self._engine.warm_up()
+        for part in (self._engine, self._engine.segmenter):
+            part.warm_up()
 
     def teach(
         self,
@@ -65,8 +66,8 @@ class Recogniser:
         if (word := self._learner.lexicon.named(names.clean(name))) is None:
             raise Refused("unknown_word", f'no word is called "{name}"; teach it first')
         frame = self._read(image)
-        scene, rank = self._engine.segmenter.scene(frame.picture), partial(self._engine.recognise_as, word=word)
-        found = finding.find(self._engine, scene, word, lambda sighting: rank(frame.placed(sighting)))
+        scene = self._engine.segmenter.scene(frame.picture)
+        found = finding.find(self._engine, scene, word, partial(self._rank, frame, word=word))
         answers = ((self._answer(frame, each.sighting, each.ranking), each.chance) for each in found)
         return [replace(answer, name=self._name(word), confidence=chance) for answer, chance in answers]
 
@@ -103,8 +104,9 @@ class Recogniser:
         prompt = Prompt(_whole(at, 2), _whole(box, 4)).within(frame.size, frame.scale)
         return frame.placed(self._engine.segmenter.outline(frame.picture, prompt))
 
-    def _rank(self, frame: _Frame, sighting: Sighting) -> Ranking:
-        return self._engine.recognise(frame.placed(sighting))
+    def _rank(self, frame: _Frame, sighting: Sighting, word: int | None = None) -> Ranking:
+        placed = frame.placed(sighting)
+        return self._engine.recognise(placed) if word is None else self._engine.recognise_as(placed, word)
 
     def _answer(self, frame: _Frame, sighting: Sighting, ranking: Ranking) -> Answer:
         sighting, mask = frame.placed(sighting), _resized(sighting.over(frame.picture), frame.size)

@@ -54,11 +54,23 @@ def overlap(one: Mask, other: Mask) -> float:
 
 def box_overlaps(some: Array, others: Array) -> Array:
     """Intersection over union of every pair of boxes, each given as left, top, right and bottom."""
+    shared = _intersections(some, others)
+    return shared / (_areas(some)[:, None] + _areas(others) - shared + 1e-6)
+
+
+def share_inside(box: Array, other: Array) -> float:
+    """How much of one box lies in another."""
+    return (_intersections(box[None], other[None]) / (_areas(box) + 1e-6)).item()
+
+
+def _intersections(some: Array, others: Array) -> Array:
     (left, top, right, bottom), (left2, top2, right2, bottom2) = some.T[..., None], others.T
-    shared = (np.minimum(right, right2) - np.maximum(left, left2)).clip(0)
-    shared = shared * (np.minimum(bottom, bottom2) - np.maximum(top, top2)).clip(0)
-    areas = (right - left).clip(0) * (bottom - top).clip(0) + (right2 - left2).clip(0) * (bottom2 - top2).clip(0)
-    return shared / (areas - shared + 1e-6)
+    widths = (np.minimum(right, right2) - np.maximum(left, left2)).clip(0)
+    return widths * (np.minimum(bottom, bottom2) - np.maximum(top, top2)).clip(0)
+
+
+def _areas(boxes: Array) -> Array:
+    return (boxes[..., 2:] - boxes[..., :2]).clip(0).prod(axis=-1)
 
 
 def boxes_meet(box: Array, other: Array) -> bool:

@@ -111,7 +111,7 @@ class DefaultEngine(Engine):
     def decide(self, queries: Iterable[Query], wanted: int | None = None) -> Ranking:
         """Stop at the first stage after which a closer look would seldom change the answer or find the `wanted` word.
 
-        A word with counter-examples always gets both encoders.
+        Only both encoders can settle on a word that has counter-examples.
         """
         found, fitted = Ranking(), thresholds("naming")
         for query in queries if self._full else ():

@@ -13,7 +13,8 @@ from .patches import agreement
 SHORTLIST = 10  # words that are judged by more than their nearest lesson
 NEAREST = 16  # lessons of each
 MATCHED = 3  # lessons of each, whose patches are matched
-LATEST = 24, 3  # words, and lessons of each, that show whether the teacher gives one name to unlike things
+LATEST_WORDS = 24  # that show whether the teacher gives one name to unlike things
+LATEST_LESSONS = 3  # of each of those
 FOCUS = (3, 6), (0.0, 4.0)  # with more lessons, the nearer outweigh the others, so that a word can cover unlike things
 COMMON = 0.9, 4  # at most this much of what all words share is set aside; half of that with this many other words
 ONE_OBJECT = 0.55, 0.8  # the similarity among a word's lessons at which they begin to show one object, and surely do
@@ -109,8 +110,8 @@ class Gallery:
         """The mean similarity among a word's lessons, for the latest words that have several."""
         if self._kinships is None:
             (centre, lengths, _), index = self._centred(), self._index
-            several = [own[-LATEST[1] :] for own in index.lessons.values() if len(own) > 1]
-            rows = {index.word_of[own[0]]: index.rows(own) for own in heapq.nlargest(LATEST[0], several, key=max)}
+            several = [own[-LATEST_LESSONS:] for own in index.lessons.values() if len(own) > 1]
+            rows = {index.word_of[own[0]]: index.rows(own) for own in heapq.nlargest(LATEST_WORDS, several, key=max)}
             shapes = {word: (index.vectors(own) - centre) / lengths[own, None] for word, own in rows.items()}
             self._kinships = {word: _kinship(own) for word, own in shapes.items()}
         return self._kinships

@@ -12,6 +12,7 @@ from .surfaces import HEIGHT, WIDTH, room
 from .things import CLEAR, Workshop, colour, pick, scrap
 
 LAYOUTS = {"apart": 0.2, "touching": 0.17, "heap": 0.2, "stacks": 0.13, "shelf": 0.12, "held": 0.1, "close": 0.08}
+BARE = 0.03  # of made-up scenes, so that a patterned cloth is not taken for a thing
 OPACITY = np.interp(range(256), (0, CLEAR, 255), (0, 50, 255)).astype(np.uint8)  # for each alpha
 PINCHED = 0.12  # of all things
 
@@ -28,6 +29,8 @@ class Studio:
             scenes = (stock.rooms, stock.tables, stock.portraits)[real]
             return scenes[rng.integers(len(scenes))]
         layout, scene = str(rng.choice(list(LAYOUTS), p=list(LAYOUTS.values()))), self._background()
+        if rng.random() < BARE:
+            return scene
         tilt = rng.uniform(0.1, 0.4) if layout == "shelf" else rng.uniform(0.45, 1.35)
         shadow = rng.uniform(0, 0.55), rng.uniform(2, 16), rng.normal((0, 3), 7)
         built = rng.choice([0.3, 0.9, 0.95]) if layout in ("heap", "stacks", "shelf") else 0.4
