@@ -22,7 +22,7 @@ class Teaching:
         self, jobs: Jobs, selector: Selector, tracker: Tracker, questions: Questions, hearing: Hearing, events: Events
     ) -> None:
         self._jobs, self._selector, self._tracker, self._questions = jobs, selector, tracker, questions
-        self._hearing, self._events = hearing, events
+        self._hearing, self._events, self._names = hearing, events, NameFinder(hearing.listener)
 
     def teach(self, target: Target, naming: Naming, caller: Caller) -> replies.Taught:
         self._hearing.check(naming)
@@ -81,7 +81,7 @@ class Teaching:
         learner, name = vocabulary.learner, None if naming.name is None else names.clean(naming.name)
         described, named = learner.describe(seen.sighting), None
         if sound is not None:
-            named = NameFinder(self._hearing.listener).find(learner, sound, described.look, vocabulary.said)
+            named = self._names.find(learner, sound, described.look, vocabulary.said)
             described = described._replace(sound=named.features(learner))
         was_named = name is not None and learner.lexicon.named(name) is not None
         with vocabulary.changing("correct" if claim else "teach") as edit:

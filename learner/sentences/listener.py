@@ -80,11 +80,7 @@ class Listener:
             found = _likelier(found, self.in_slot(learner, said, slot))
         if _best(found) <= 0 and said.could_be_a_name and (word := self.doubled(said)):
             found = _likelier(found, self.whole(learner, word))
-        if (
-            _best(found) > 0
-            or (slot and slot.intent != "name" and slot.plausible)
-            or said.transcript.words() <= AROUND_WORDS
-        ):
+        if _best(found) > 0 or (slot and slot.intent != "name" and slot.plausible) or said.words <= AROUND_WORDS:
             return ranking(found)
         spotted = _likelier({}, *({spot.word: spot.odds} for spot in self.spotted(learner, said)))
         return ranking(_likelier(found, _likelier(spotted, self._spelt_within(learner, said))), SPOTTED)
@@ -118,7 +114,7 @@ class Listener:
             return found
         written = said.transcript.between(slot.start, slot.end)
         for name in map(said.part, _cuts(learner, said, said.stretch(slot.start, slot.end))):
-            heard = by_sound(learner, name) if name.could_be_a_name and name.is_speech() else {}
+            heard = by_sound(learner, name) if name.is_a_name() else {}
             if _best(found := _likelier(found, heard, guesses.agreeing(learner, heard, written))) > CLEAR:
                 break
         return found

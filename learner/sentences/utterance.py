@@ -14,6 +14,7 @@ from ..weights import thresholds
 FADE_S, SILENCE_S = 0.01, 0.12  # where a part is cut from its neighbours
 AIR_S = 0.7  # the most that trimming leaves around speech
 SHORTEST_SENTENCE_S = 0.45  # of speech
+WORD_S = 0.4  # few words of a sentence last longer
 
 
 class Utterance(Encoded):
@@ -32,6 +33,10 @@ class Utterance(Encoded):
     @property
     def speech(self) -> Stretch:
         return speech_of(self.fast)
+
+    @property
+    def words(self) -> float:
+        return self._counted(self.transcript.words(), self.speech.end - self.speech.start)
 
     def part(self, stretch: Stretch) -> Utterance:
         """As if it had been said alone. Where it reaches an end of the speech, it keeps the air there."""
@@ -52,19 +57,29 @@ class Utterance(Encoded):
             transcript.seconds[end] + lags[1] if transcript.words(end) else speech.end,
         )
 
-    def words_around(self, stretch: Stretch) -> tuple[float, float]:
-        """How many of the transcript's words lie mostly before a stretch, and how many after."""
+    def places(self, stretch: Stretch) -> tuple[int, int]:
+        """In the transcript, around the words that lie mostly within a stretch."""
         transcript, speech, lag = self.transcript, self.speech, np.mean(thresholds("hearing")["lag"])
         ends = np.clip([transcript.seconds[place] + lag for place in transcript.breaks], *speech)
         ends[-1] = speech.end
         first, last = np.searchsorted((ends[1:] + ends[:-1]) / 2, stretch).tolist()
         if first == last:  # it is only part of a word, which is then not around it
             first, last = max(0, first - 1), min(last + 1, len(ends) - 1)
-        return transcript.words(0, transcript.breaks[first]), transcript.words(transcript.breaks[last])
+        return transcript.breaks[first], transcript.breaks[last]
+
+    def words_around(self, stretch: Stretch) -> tuple[float, float]:
+        """How many words lie mostly before a stretch, and how many after."""
+        (start, end), transcript, speech = self.places(stretch), self.transcript, self.speech
+        before = self._counted(transcript.words(0, start), stretch.start - speech.start)
+        return before, self._counted(transcript.words(end), speech.end - stretch.end)
 
     def halves(self) -> list[tuple[Utterance, Utterance]]:
         """The ways in which it might be a word said twice."""
         return [(Utterance(self.models, a), Utterance(self.models, b)) for a, b in halvings(self.sound)]
+
+    def is_a_name(self) -> bool:
+        """Whether it could be one, by its length and by being speech."""
+        return self.could_be_a_name and self.is_speech()
 
     def is_speech(self) -> bool:
         try:
@@ -74,6 +89,10 @@ class Utterance(Encoded):
                 raise
             return False
         return True
+
+    def _counted(self, written: float, seconds: float) -> float:
+        """A transcript that Whisper is unsure of may run words together, or leave them out."""
+        return written if self.transcript.sure else max(written, seconds / WORD_S)
 
 
 type Speech = Sound | Utterance  # a whole recording, or one whose speech has been cut out already

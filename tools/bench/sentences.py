@@ -12,6 +12,7 @@ from ..evaluate.material import source_of
 from ..evaluate.measures import filed_right
 from ..evaluate.splits import grouped
 from ..folders import SOUNDS, by_name
+from . import new_patterns
 from .conditions import faster, slower
 from .report import Report, Trial, percent
 from .speaking import VOICES, Student, chunks, joined, say, trimmed
@@ -25,7 +26,6 @@ ASKING = {
     "a shipped pattern": ("bring me the {} please", "where is the {}", "can you see the {}"),
     "another sentence": ("I would like my {} back", "somebody moved the {} yesterday", "what happened to our {}"),
 }
-TEACHING = {"a shipped pattern": "this is a {}", "a pattern never met": "over here we have the {}"}
 FAMILIES = (
     ("my mug", "Ana's mug", "red mug", "blue mug"),
     ("coffee cup", "coffee pot", "coffee jar", "coffee"),
@@ -66,15 +66,19 @@ def asked_in_orders(trial: Trial) -> Iterator[Row]:
 
 def taught_in_sentences(trial: Trial) -> Iterator[Row]:
     """Each name is taught by two voices, and asked by the third."""
-    names = _names(trial)
-    for title, pattern in TEACHING.items():
-        student, taught = Student(trial), list(product(range(2), enumerate(names)))
-        lessons = [student.teach(name, say(pattern.format(name), VOICES[turn]), i, turn) for turn, (i, name) in taught]
-        right = round(len(lessons) * filed_right([name for _, (_, name) in taught], list(map(student.word, lessons))))
-        yield f"Taught in {title}: filed right", [i < right for i in range(len(lessons))]
-        forms = "{}", "where is the {}"
-        asked = [student.answer(say(form.format(name), VOICES[2])) == name for form in forms for name in names]
-        yield "Then asked alone or in another sentence: right", asked
+    names, student = _names(trial), Student(trial)
+    taught = list(product(range(2), enumerate(names)))
+    lessons = [student.teach(name, say(f"this is a {name}", VOICES[turn]), i, turn) for turn, (i, name) in taught]
+    right = round(len(lessons) * filed_right([name for _, (_, name) in taught], list(map(student.word, lessons))))
+    yield "Taught in a shipped pattern: filed right", [i < right for i in range(len(lessons))]
+    forms = "{}", "where is the {}"
+    asked = [student.answer(say(form.format(name), VOICES[2])) == name for form in forms for name in names]
+    yield "Then asked alone or in another sentence: right", asked
+    for title, runs in (("synthetic", new_patterns.synthetic(trial, names)), ("real", new_patterns.real(trial))):
+        filed, known = new_patterns.outcomes(trial, runs)
+        if filed:
+            yield f"Taught in patterns never met, {title}: filed right", filed
+            yield "Then asked alone: right", known
 
 
 def sharing_a_part(trial: Trial) -> Iterator[Row]:

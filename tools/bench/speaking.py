@@ -52,6 +52,7 @@ class Student:
         self.learner, self._trial = Learner(trial.setup), trial
         self.truths: dict[int, str] = {}  # by lesson
         self._said: dict[int, Said] = {}
+        self._names = NameFinder(self.listener)
 
     def type(self, name: str) -> None:
         self.truths[self.learner.teach(Described(self._any_look), name).lesson] = name
@@ -60,14 +61,14 @@ class Student:
         """The lesson, unless it is refused."""
         learner, look = self.learner, self._look(category, picture)
         try:
-            named = NameFinder(self.listener).find(learner, sound, look, self._said.__getitem__)
+            named = self._names.find(learner, sound, look, self._said.__getitem__)
             lesson = learner.teach(Described(look, named.features(learner)), spelt=named.spelt).lesson
         except Refused:
             return None
         self.truths[lesson], self._said[lesson] = truth, Said(named.name.sound, named.utterance)
         learner.guesses[lesson] = named.spelling
         for earlier, name in named.earlier.items():
-            self._said[earlier] = Said(name.sound, self._said[earlier].name)
+            self._said[earlier] = Said(name.sound, self._said[earlier].whole)
             learner.rehear(earlier, name.as_lesson)
             learner.guesses[earlier] = name.transcript.spelling()
         return lesson

@@ -1,4 +1,4 @@
-"""Aligning parts of recordings: where a word lies in a sentence, and how two sentences begin and end alike."""
+"""Where a recorded word lies in a sentence, by subsequence DTW."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,6 @@ import numpy as np
 from ...memory import Features
 from ...weights import thresholds
 from .sounds import FRAME_S, fast_frames, spoken
-from .warp import cheapest
 
 
 class Stretch(NamedTuple):
@@ -47,28 +46,6 @@ def spot(sentence: Features, words: Sequence[Features]) -> list[tuple[float, Str
     return list(zip((totals.max(axis=1) / lengths).tolist(), map(Stretch._make, places.tolist()), strict=True))
 
 
-def differing(one: Features, other: Features, alike: float) -> tuple[Stretch, Stretch]:
-    """Of each recording, what lies between their common beginning and end. Frames agree above the cosine `alike`."""
-    own = spoken(one), spoken(other)
-    costs = alike - fast_frames(one[own[0]]) @ fast_frames(other[own[1]]).T
-    before = _common(costs)
-    after = _common(costs[before[0] :, before[1] :][::-1, ::-1])
-    first, second = (
-        Stretch(FRAME_S * (part.start + head), FRAME_S * (part.stop - tail))
-        for part, head, tail in zip(own, before, after, strict=True)
-    )
-    return first, second
-
-
 def speech_of(features: Features) -> Stretch:
     own = spoken(features)
     return Stretch(FRAME_S * own.start, FRAME_S * own.stop)
-
-
-def _common(costs: np.ndarray) -> tuple[int, int]:
-    """How many frames of each the cheapest path from the first corner takes in."""
-    if not costs.size:
-        return 0, 0
-    totals = cheapest(costs, np.ones(len(costs)), np.ones(costs.shape[1]))
-    row, column = np.unravel_index(totals.argmin(), totals.shape)
-    return (int(row) + 1, int(column) + 1) if totals.min() < 0 else (0, 0)

@@ -4,7 +4,7 @@ teach:
   - "(this|this one|this thing|that|it) is called [a|an|the] {name}"
   - "(that's|it's) called [a|an|the] {name}"
   - "this is {(my|your) name}"
-  - "(we|I) call this [a|an|the] {name}"
+  - "(we|I) call this [one|thing] [a|an|the] {name}"
 maybe:
   - "(this is|that is|that's|it is|it's|here is|here's|these are|those are) [a|an|the|some] {name}"
 correct:
@@ -30,6 +30,7 @@ after: ["please", "[right] now", "thanks", "thank you", "for me", "again", "[ove
 never:
   - "(I|you|he|she|we|they|it|me|us|them|him|this|that|what|why|how|when|where|who|because|if|but|not|no|with|from|to)"
   - "(is|are|was|were|be|been|so|too|very|really|just|quite|all|about|going|getting|enough|true|fine|okay|right)"
+  - "(here|there|around|called|known|as|at)"
   - "(good|great|nice|bad|better|best|worse|worst|wrong|funny|first|last|same|only)"
   - "(idea|time|problem|shame|pity|joke|lot|mess|point|mistake|disaster|nightmare|surprise|lie|way|end|turn|fault)"
   - "(bye|hello|hi|hey|well|oh|ha|wait|sorry|thanks|please|yeah|yes)"

@@ -1,6 +1,9 @@
-"""Names in sentences, through the socket. Vision plays no part, so the engine is one that costs nothing."""
+"""Names in sentences, through the socket. Where vision plays no part, the engine is one that costs nothing."""
+
+import pytest
 
 from showtell.learner import media
+from showtell.tools.client import ShowtellError
 from support.daemons import on_disk, showtell, spoken, swatch, trace_of
 from support.voices import joined, said, seconds, sentence
 
@@ -63,6 +66,42 @@ def test_the_second_lesson_shows_an_unknown_pattern_and_undo_takes_that_back(pla
     ]
     robot.undo()
     assert length(first["lesson"]) == whole
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{} is the word for it",
+        "you are looking at a {} right now",
+        "this is a {} if I am not mistaken",  # a shipped pattern fits its beginning
+    ],
+)
+def test_a_name_is_cut_from_the_start_or_the_middle_of_an_unknown_pattern(plain, pattern):
+    robot, names = plain.client, ("calculator", "banana", "umbrella")
+    lessons = [
+        robot.teach(image=swatch(3 * 4**i), audio=flac(sentence(pattern.format(name)))) for i, name in enumerate(names)
+    ]
+    assert all(lesson["new_word"] for lesson in lessons)
+    assert [heard(robot, flac(sentence(name, "rms"))) for name in names] == [each["word"]["id"] for each in lessons]
+
+
+def test_a_pattern_is_learned_from_things_that_look_alike_and_their_names_keep_what_they_share(robot):
+    names = ("yellow mug", "yellow mug", "purple mug")
+    said = (
+        flac(sentence(f"over here we have the {name}", voice))
+        for name, voice in zip(names, ("slt", "awb", "slt"), strict=True)
+    )
+    words = [robot.teach(image=swatch(1), audio=audio)["word"]["id"] for audio in said]
+    assert words[0] == words[1] != words[2]
+    assert [heard(robot, flac(sentence(name, "rms"))) for name in names] == words
+
+
+def test_a_sentence_that_is_refused_as_too_long_still_shows_its_pattern(plain):
+    robot, pattern = plain.client, "the next thing that I should very much like you to remember is called {}"
+    with pytest.raises(ShowtellError, match="too long"):
+        robot.teach(image=swatch(1), audio=flac(sentence(pattern.format("banana"))))
+    taught = robot.teach(image=swatch(12), audio=flac(sentence(pattern.format("screwdriver"))))
+    assert heard(robot, flac(sentence("screwdriver", "rms"))) == taught["word"]["id"]
 
 
 def test_names_that_share_a_part_stay_apart(plain):

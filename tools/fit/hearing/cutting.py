@@ -1,41 +1,76 @@
 """Where to cut a name out of a sentence, so that it sounds most like the name said alone."""
 
 from collections.abc import Iterable, Iterator
-from itertools import cycle, islice, permutations
+from itertools import cycle, islice, pairwise, permutations
 
 import numpy as np
 
 from ....learner.matchers.default import odds
 from ....learner.matchers.default.sounds import DISMISSED
-from ....learner.matchers.default.spotting import Stretch, differing, spot
+from ....learner.matchers.default.spotting import Stretch, spot
+from ....learner.sentences.overlap import Comparison, compare, differing
 from ...bench.speaking import joined, trimmed
 from ...evaluate.splits import grouped, shuffled
+from ..words.voices import PIPER_VOICES
 from .corpus import FREE, Corpus, Take
 from .search import climb, use
 
 SENTENCES = 60
+MISTAKEN = 0.03  # of pairs: two names for one, where the things are unlike; and one name for two, where they are alike
 ONSET_S = 0.04  # kept before the best cut, as real voices vary more, and a clipped name is worse than a padded one
 LAGS = np.arange(-0.04, 0.17, 0.04)
 MARGINS = np.arange(0, 0.13, 0.02)
 
+type Pair = tuple[Take, Take]
+
 
 def fit(corpus: Corpus) -> dict[str, object]:
-    return {"shared": _shared(corpus), "lag": _lag(corpus), "spot margins": _spot_margins(corpus)}
-
-
-def _shared(corpus: Corpus) -> float:
-    """By what it shares with another sentence of its pattern, in the same voice or another."""
-    patterns = grouped(corpus.sentences(FREE, 3), lambda take: take.group).values()
+    patterns = list(grouped(corpus.sentences(FREE, 3), lambda take: take.group).values())
     pairs = [pair for takes in patterns for pair in list(zip(takes, takes[7:], strict=False))[::3]][:SENTENCES]
     pairs += _real_pairs(corpus)
+    use(shared := {"shared": _shared(corpus, pairs)})
+    pattern = _pattern(
+        corpus, pairs, [pair for one, other in pairwise(patterns) for pair in zip(one, other, strict=False)]
+    )
+    return {**shared, "pattern": pattern, "lag": _lag(corpus), "spot margins": _spot_margins(corpus)}
 
-    def merit(alike: float) -> float:
-        return _likeness(corpus, ((one, differing(one.said.fast, other.said.fast, alike)[0]) for one, other in pairs))
 
-    return climb([np.arange(0.25, 0.76, 0.05)], merit)[0]
+def _shared(corpus: Corpus, pairs: list[Pair]) -> float:
+    """By what it shares with another sentence of its pattern, in the same voice or another."""
+
+    def merit(shared: float) -> float:
+        use({"shared": shared})
+        return _likeness(corpus, ((one, differing([_compare(one, other).one])) for one, other in pairs))
+
+    return climb([np.arange(0.5, 0.81, 0.03)], merit)[0]
 
 
-def _real_pairs(corpus: Corpus) -> Iterator[tuple[Take, Take]]:
+def _pattern(corpus: Corpus, pairs: list[Pair], unrelated: list[Pair]) -> list[float]:
+    """What parts two sentences of one pattern from those of two patterns; and from one sentence in two voices."""
+
+    def again(take: Take) -> Take:
+        voice = next(voice for voice in PIPER_VOICES if voice != take.speaker)
+        return take._replace(said=corpus.listener.utterance(corpus.say(take.group.format(take.name), voice)))
+
+    repeated = [(take, again(take)) for take, _ in pairs if take.group in FREE]
+    own, others, same = ([_compare(*pair) for pair in some] for some in (pairs, unrelated, repeated))
+    return [
+        _between([each.agreement for each in others], [each.agreement for each in own]),
+        float(np.quantile([each.difference for each in own], MISTAKEN)),
+        float(np.quantile([each.difference for each in same], 1 - MISTAKEN)),
+    ]
+
+
+def _between(low: list[float], high: list[float]) -> float:
+    """The line that the same share of each lies on the wrong side of."""
+    return min(low + high, key=lambda line: abs(np.mean(np.greater(low, line)) - np.mean(np.less_equal(high, line))))
+
+
+def _compare(one: Take, other: Take) -> Comparison:
+    return compare(one.said.fast, other.said.fast)
+
+
+def _real_pairs(corpus: Corpus) -> Iterator[Pair]:
     """Two people say three words, and then one each. Real voices, in rooms, differ more than synthetic ones."""
     rng, speakers = np.random.default_rng(0), grouped(corpus.held_out, lambda take: f"{take.group} {take.speaker}")
     voices = [{take.name: take for take in takes} for key, takes in speakers.items() if key.startswith("rhymes")]

@@ -1,4 +1,4 @@
-"""Samples that are already in WORK are used again."""
+"""A run that was stopped carries on from the samples and the checkpoint in WORK."""
 
 import os
 import sys
@@ -30,7 +30,7 @@ def main(data: Path, work: Path) -> None:
     scale = np.load(work / "scale.npy")
     head, decoder = Head(scale.shape[1]), MaskDecoder()
     files = [dict(np.load(path)) for path in paths]
-    train(head, decoder, files, STEPS, lambda: torch.save([head.state_dict(), decoder.state_dict()], work / "head.pt"))
+    train(head, decoder, files, STEPS, work / "checkpoint.pt")
     export(head, decoder, scale)
 
 

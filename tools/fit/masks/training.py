@@ -1,6 +1,7 @@
 """What the mask head is scored on, and the loop that fits it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -82,10 +83,10 @@ def loss(rng: Generator, head: Head, decoder: MaskDecoder, batch: Sequence[np.nd
 
 
 def train(
-    head: Head, decoder: MaskDecoder, files: Sequence[Mapping[str, np.ndarray]], steps: int, keep: Callable[[], None]
+    head: Head, decoder: MaskDecoder, files: Sequence[Mapping[str, np.ndarray]], steps: int, checkpoint: Path
 ) -> None:
-    """`keep` is called now and then, to store the weights."""
-    rng, weights = np.random.default_rng(0), list(nn.ModuleList([head, decoder]).parameters())
+    """It carries on from the `checkpoint`, if there is one."""
+    weights = list(nn.ModuleList([head, decoder]).parameters())
     optimisers = [
         Muon([w for w in weights if w.ndim == 2], RATE),
         torch.optim.AdamW([w for w in weights if w.ndim != 2], 2e-3, (0.9, 0.98), weight_decay=0),
@@ -95,7 +96,12 @@ def train(
         for each in optimisers
     ]
     recent = dict.fromkeys(BATCH, np.zeros(6))
-    for step in (progress := trange(steps, mininterval=30)):
+    kept: list[Any] = [head, decoder, *optimisers, *schedules]
+    for part, state in zip(kept, torch.load(checkpoint) if checkpoint.exists() else (), strict=False):
+        part.load_state_dict(state)
+    for step in (progress := trange(schedules[0].last_epoch, steps, mininterval=30)):
+        rng = np.random.default_rng(step)
+        torch.manual_seed(step)
         for kind, (count, masks) in BATCH.items():
             shots = [(file := files[int(rng.integers(len(files)))], rng.integers(len(file[f"{kind} labels"])))
                      for _ in range(count)]  # fmt: skip
@@ -111,5 +117,6 @@ def train(
             optimiser.zero_grad()
             schedule.step()
         progress.set_postfix({kind: terms.round(2) for kind, terms in recent.items()}, refresh=False)
-        if step % 500 == 499:
-            keep()
+        if (step + 1) % 100 == 0:
+            torch.save([part.state_dict() for part in kept], unfinished := checkpoint.with_suffix(".unfinished"))
+            unfinished.rename(checkpoint)
