@@ -47,6 +47,15 @@ FOREIGN = {
     "el": "κούπα κουτάλι ψαλίδι κλειδί μπουκάλι γυαλιά πιάτο κερί γάντι σαπούνι πιρούνι μαξιλάρι μήλο σφυρί",
     "ko": "컵 숟가락 가위 열쇠 물병 안경 접시 양초 장갑 비누 포크 베개 사과 망치",
 }
+FOREIGN_PATTERNS = {
+    "de": "{} nennt man das",
+    "es": "a esto le decimos {}",
+    "pl": "tutaj mamy {}",
+    "tr": "buna {} denir",
+    "ru": "вот здесь лежит {}",
+    "el": "αυτό είναι ένα {}",
+    "ko": "이것은 {} 입니다",
+}
 PATTERNED = "this is a {}", "where is the {}", "give me the {} please", "can you find the {}", "no, that is a {}"
 FREE = (
     "I think I left the {} on the shelf",
@@ -143,6 +152,16 @@ class Corpus:
         return self._takes(
             (pattern, name, voice, self.say(pattern.format(name), voice, take)) for pattern, name, voice, take in chosen
         )
+
+    def foreign_sentences(self, language: str) -> list[Take]:
+        """One pattern with several names. Two at a time are in one voice, of espeak-ng's or Piper's."""
+        pattern, sounds = FOREIGN_PATTERNS[language], []
+        for i, name in enumerate(FOREIGN[language].split()[:8]):
+            voice, text = ("m3", *voices.PIPER_VOICES, "f3")[i // 2], pattern.format(name)
+            is_piper = voice in voices.PIPER_VOICES
+            sound = self.say(text, voice, 0, language) if is_piper else voices.espeak(text, f"{language}+{voice}")
+            sounds.append((pattern, name, voice, np.pad(sound, RATE // 4)))
+        return self._takes(sounds)
 
     def say(self, text: str, voice: str, take: int = 0, language: str = "en-us") -> Sound:
         """Take 0 is clean."""

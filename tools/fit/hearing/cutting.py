@@ -12,7 +12,7 @@ from ....learner.sentences.overlap import Comparison, compare, differing
 from ...bench.speaking import joined, trimmed
 from ...evaluate.splits import grouped, shuffled
 from ..words.voices import PIPER_VOICES
-from .corpus import FREE, Corpus, Take
+from .corpus import FOREIGN, FREE, Corpus, Take
 from .search import climb, use
 
 SENTENCES = 60
@@ -29,6 +29,7 @@ def fit(corpus: Corpus) -> dict[str, object]:
     pairs = [pair for takes in patterns for pair in list(zip(takes, takes[7:], strict=False))[::3]][:SENTENCES]
     pairs += _real_pairs(corpus)
     use(shared := {"shared": _shared(corpus, pairs)})
+    pairs += [pair for language in FOREIGN for pair in pairwise(corpus.foreign_sentences(language))]
     pattern = _pattern(
         corpus, pairs, [pair for one, other in pairwise(patterns) for pair in zip(one, other, strict=False)]
     )
