@@ -38,7 +38,7 @@ class Overlap(NamedTuple):
         return float(np.sum(thresholds("hearing")["shared"] - self.relative[_gap(self.relative)]))
 
 
-class Comparison(NamedTuple):
+class Alignment(NamedTuple):
     """Of two sentences, each with the other."""
 
     one: Overlap
@@ -58,7 +58,7 @@ class Comparison(NamedTuple):
         return self.agreement > agreement and self.difference > differences[alike]
 
 
-def compare(one: Features, other: Features) -> Comparison:
+def align(one: Features, other: Features) -> Alignment:
     own = spoken(one), spoken(other)
     cosines = fast_frames(one[own[0]]) @ fast_frames(other[own[1]]).T
     weights = np.ones(len(cosines)), np.ones(cosines.shape[1])
@@ -67,7 +67,7 @@ def compare(one: Features, other: Features) -> Comparison:
         Overlap(part.start, np.bincount(frames, cosines[rows, columns]) / np.bincount(frames))
         for part, frames in zip(own, (rows, columns), strict=True)
     )
-    return Comparison(*overlaps)
+    return Alignment(*overlaps)
 
 
 def differing(own: Sequence[Overlap]) -> Stretch:

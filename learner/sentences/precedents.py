@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..matchers.default.spotting import Stretch
 from ..memory import Features
 from .listener import Listener
-from .overlap import Overlap, compare, differing
+from .overlap import Overlap, align, differing
 from .utterance import Utterance
 
 PATTERN_WORDS, PATTERN_S = 2, 0.28  # what is shared is a pattern only if it is this long, or "coffee" would be one
@@ -59,13 +59,13 @@ class Precedents:
                 earlier = {each: cut for each, old in uncut if (cut := self._name(each.sentence, [old], alike))}
                 if earlier or is_known:
                     return Cuts(name, earlier)
-        if self.refused is not None and (both := compare(said.fast, self.refused)).is_pattern(alike=True):
+        if self.refused is not None and (both := align(said.fast, self.refused)).is_pattern(alike=True):
             return (name := self._name(said, [both.one], alike=True)) and Cuts(name, {})
         return None
 
     def _among(self, lessons: Iterable[Earlier], said: Utterance) -> Iterator[_Precedent]:
         for each in lessons:
-            new, old = both = compare(said.fast, each.heard)
+            new, old = both = align(said.fast, each.heard)
             if not both.is_pattern(each.alike):
                 continue
             if each.name is None:

@@ -28,10 +28,10 @@ PATTERNS = (
     "let me show you a {}",
 )
 AROUND = (3, 0), (2, 0), (0, 2), (1, 2), (2, 1)  # real words before the name and after it
-EACH = 4  # names in a run
+EACH = 4  # names in an episode
 
 
-class Run(NamedTuple):
+class Episode(NamedTuple):
     """For each name, a recording."""
 
     taught: list[Sound]
@@ -39,14 +39,14 @@ class Run(NamedTuple):
     alone: list[Sound]  # by a third
 
 
-def synthetic(trial: Trial, names: list[str]) -> Iterator[Run]:
+def synthetic(trial: Trial, names: list[str]) -> Iterator[Episode]:
     groups = cycle(batched(names, EACH, strict=False))
     for turn, (pattern, own) in enumerate(zip(PATTERNS[: 1 if trial.quick else None], groups, strict=False)):
         voices = zip((pattern, pattern, "{}"), np.roll(VOICES, turn).tolist(), strict=True)
-        yield Run(*([say(form.format(name), voice) for name in own] for form, voice in voices))
+        yield Episode(*([say(form.format(name), voice) for name in own] for form, voice in voices))
 
 
-def real(trial: Trial) -> Iterator[Run]:
+def real(trial: Trial) -> Iterator[Episode]:
     """Words of arabic40 are joined into sentences, with another take of a word each time."""
     rng, files = np.random.default_rng(0), word_files(trial, "arabic40")
     takes = {word: grouped(paths, source_of) for word, paths in files.items()}
@@ -60,17 +60,17 @@ def real(trial: Trial) -> Iterator[Run]:
         names, opening, ending = words[:EACH], words[EACH : EACH + before], words[EACH + before :]
         *teachers, asker = shuffled(sorted(set.intersection(*(set(takes[word]) for word in words))), rng)[:3]
         taught, again = ([said([*opening, name, *ending], teacher) for name in names] for teacher in teachers)
-        yield Run(taught, again, [said([name], asker) for name in names])
+        yield Episode(taught, again, [said([name], asker) for name in names])
 
 
-def outcomes(trial: Trial, runs: Iterable[Run]) -> tuple[list[bool], list[bool]]:
+def outcomes(trial: Trial, episodes: Iterable[Episode]) -> tuple[list[bool], list[bool]]:
     """Whether each lesson is filed right, and whether each name is then known alone."""
     filed, known = list[bool](), list[bool]()
-    for run in runs:
+    for episode in episodes:
         student = Student(trial)
-        taught = [(i, turn, sound) for turn, sounds in enumerate(run[:2]) for i, sound in enumerate(sounds)]
+        taught = [(i, turn, sound) for turn, sounds in enumerate(episode[:2]) for i, sound in enumerate(sounds)]
         words = [student.word(student.teach(str(i), sound, i, turn)) for i, turn, sound in taught]
         right = round(len(words) * filed_right([i for i, _, _ in taught], words))
         filed += [place < right for place in range(len(words))]
-        known += [student.answer(sound) == str(i) for i, sound in enumerate(run.alone)]
+        known += [student.answer(sound) == str(i) for i, sound in enumerate(episode.alone)]
     return filed, known

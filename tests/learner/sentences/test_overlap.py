@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from showtell.learner.matchers.default.sounds import FRAME_S
-from showtell.learner.sentences.overlap import SHORTEST_NAME, Comparison, Overlap, differing
+from showtell.learner.sentences.overlap import SHORTEST_NAME, Alignment, Overlap, differing
 
 
 def dipping(before, name, after, level=0.9):
@@ -14,7 +14,7 @@ def dipping(before, name, after, level=0.9):
 def test_the_name_is_where_sentences_differ_wherever_it_lies_and_however_unlike_the_voices(before, name, after, level):
     before, after = (before + 10, after) if before % 2 else (before, after + 10)
     overlap = dipping(before, name, after, level)
-    assert Comparison(overlap, overlap).is_pattern(alike=True)
+    assert Alignment(overlap, overlap).is_pattern(alike=True)
     assert np.allclose(differing([overlap]), FRAME_S * np.array([5 + before, 5 + before + name]))
 
 
@@ -24,4 +24,4 @@ def test_a_name_that_begins_like_one_other_is_still_whole():
 
 def test_one_sentence_twice_and_two_unrelated_ones_show_no_pattern():
     for overlap in (dipping(40, 0, 0), dipping(20, 15, 10, level=0.35)):
-        assert not Comparison(overlap, overlap).is_pattern(alike=False)
+        assert not Alignment(overlap, overlap).is_pattern(alike=False)

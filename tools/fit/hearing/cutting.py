@@ -8,7 +8,7 @@ import numpy as np
 from ....learner.matchers.default import odds
 from ....learner.matchers.default.sounds import DISMISSED
 from ....learner.matchers.default.spotting import Stretch, spot
-from ....learner.sentences.overlap import Comparison, compare, differing
+from ....learner.sentences.overlap import Alignment, align, differing
 from ...bench.speaking import joined, trimmed
 from ...evaluate.splits import grouped, shuffled
 from ..words.voices import PIPER_VOICES
@@ -41,7 +41,7 @@ def _shared(corpus: Corpus, pairs: list[Pair]) -> float:
 
     def merit(shared: float) -> float:
         use({"shared": shared})
-        return _likeness(corpus, ((one, differing([_compare(one, other).one])) for one, other in pairs))
+        return _likeness(corpus, ((one, differing([_align(one, other).one])) for one, other in pairs))
 
     return climb([np.arange(0.5, 0.81, 0.03)], merit)[0]
 
@@ -54,7 +54,7 @@ def _pattern(corpus: Corpus, pairs: list[Pair], unrelated: list[Pair]) -> list[f
         return take._replace(said=corpus.listener.utterance(corpus.say(take.group.format(take.name), voice)))
 
     repeated = [(take, again(take)) for take, _ in pairs if take.group in FREE]
-    own, others, same = ([_compare(*pair) for pair in some] for some in (pairs, unrelated, repeated))
+    own, others, same = ([_align(*pair) for pair in some] for some in (pairs, unrelated, repeated))
     return [
         _between([each.agreement for each in others], [each.agreement for each in own]),
         float(np.quantile([each.difference for each in own], MISTAKEN)),
@@ -67,8 +67,8 @@ def _between(low: list[float], high: list[float]) -> float:
     return min(low + high, key=lambda line: abs(np.mean(np.greater(low, line)) - np.mean(np.less_equal(high, line))))
 
 
-def _compare(one: Take, other: Take) -> Comparison:
-    return compare(one.said.fast, other.said.fast)
+def _align(one: Take, other: Take) -> Alignment:
+    return align(one.said.fast, other.said.fast)
 
 
 def _real_pairs(corpus: Corpus) -> Iterator[Pair]:
