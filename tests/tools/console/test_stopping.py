@@ -30,6 +30,8 @@ def test_a_fetch_is_of_the_named_thing_and_can_be_halted_from_a_dialog_and_got_g
     for thing, at in places.items():
         robot.mock("place", thing=thing, at=at, size=60)
         places[thing] = robot.teach(thing, at=at)["sighting"]["centre"]
+    # A paused picture is a JPEG, in which so small a thing has other colours for this engine.
+    robot.teach("stapler", image=robot.fetch("/v1/frame"), at=places["stapler"])
     page = visit()
     page.get_by_label("Filter the words").press("Escape")
     press(page, "Rename")
