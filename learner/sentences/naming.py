@@ -10,6 +10,7 @@ from ..errors import Refused
 from ..learner import Learner
 from ..matchers.default import DefaultMatcher, odds
 from ..matchers.default.matcher import CLEAR
+from ..matchers.default.spotting import spot
 from ..matchers.default.warp import Array
 from ..memory import Features, Ranking
 from ..percepts import Sound
@@ -98,8 +99,8 @@ class NameFinder:
             earlier = {each.lesson: each.sentence.part(name) for each, name in cuts.earlier.items()}
             return Named(said.part(cuts.name), said.sound, earlier)
         spots = self._listener.spotted(learner, said, LONG_WORDS) if said.words > PATTERN_WORDS else []
-        spot = max(spots, key=lambda spot: spot.odds, default=None)
-        return Named(said.part(spot.stretch), said.sound) if spot and spot.odds > 0 else by_pattern
+        best = max(spots, key=lambda each: each.odds, default=None)
+        return Named(said.part(best.stretch), said.sound) if best and best.odds > 0 else by_pattern
 
 
 def _latest(learner: Learner, models: Models, sight: Ranking, stored: Callable[[int], Said]) -> Iterator[Earlier]:
@@ -107,12 +108,12 @@ def _latest(learner: Learner, models: Models, sight: Ranking, stored: Callable[[
     words = [learner.lexicon.entries[lesson].word for lesson in lessons]
     for lesson, alike in zip(lessons, (_seen(words, sight) > UNLIKE).tolist(), strict=True):
         kept, heard = stored(lesson), learner.described[lesson].sound
+        sentence = Utterance(models, kept.whole)
         assert heard is not None
         if kept.utterance is None:
-            yield Earlier(lesson, Utterance(models, kept.name), None, heard, alike)
+            yield Earlier(lesson, sentence, None, heard, alike)
         else:
-            sentence = Utterance(models, kept.utterance)
-            yield Earlier(lesson, sentence, Utterance(models, kept.name), sentence.fast, alike)
+            yield Earlier(lesson, sentence, spot(sentence.fast, [heard])[0][1], sentence.fast, alike)
 
 
 def _seen(words: list[int], sight: Ranking) -> Array:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from ..matchers.default.spotting import Stretch
 from ..memory import Features
 from .listener import Listener
@@ -12,7 +14,7 @@ from .utterance import Utterance
 
 PATTERN_WORDS, PATTERN_S = 2, 0.28  # what is shared is a pattern only if it is this long, or "coffee" would be one
 LONG_WORDS = 3  # so many are hardly ever a part of a name
-SLACK_S = 0.45  # by which two cuts of one name may differ in length
+SLACK_S = 0.3  # by which two cuts of one name may differ at either end
 ONSET_S = 0.08  # kept before a word, as the transcript's times are rough
 
 
@@ -22,7 +24,7 @@ class Earlier:
 
     lesson: int
     sentence: Utterance  # all that was said
-    name: Utterance | None  # the part that is taken for the name, unless all of it is
+    name: Stretch | None  # the part that is taken for the name, unless all of it is
     heard: Features  # of the sentence
     alike: bool  # whether its thing and the new one may be of one kind
 
@@ -70,10 +72,14 @@ class Precedents:
                 continue
             if each.name is None:
                 yield _Precedent(each, False, new, old)
-            # With a much longer stretch than its name, they share only some of its pattern.
-            elif (surplus := each.name.seconds - each.sentence.part(differing([old])).seconds) > -SLACK_S:
+                continue
+            beyond = np.subtract(differing([old]), each.name) * (
+                -1,
+                1,
+            )  # how far they differ before its name, and after
+            if beyond.max() < SLACK_S:  # or they share only some of its pattern, or a part of its name
                 # A known pattern may have fitted only the beginning, as in "this is a cup if I am not mistaken".
-                slot = self._listener.slot(each.sentence) if surplus > PATTERN_S else None
+                slot = self._listener.slot(each.sentence) if beyond.sum() < -PATTERN_S else None
                 yield _Precedent(each, slot is None or slot.plausible, new, old)
 
     def _name(self, said: Utterance, own: Sequence[Overlap], alike: bool, is_known: bool = False) -> Stretch | None:
@@ -98,9 +104,8 @@ class Precedents:
         written = transcript.between(start, end)
         sentence = self._listener.patterns.read(written, transcript.language)
         if sentence and sentence.intent == "name" and sentence.name and sentence.name[0]:
-            rest = (
-                place for place in transcript.breaks if transcript.between(place, end) == written[sentence.name[0] :]
-            )
-            if name.start < (later := said.stretch(next(rest, start), end).start - ONSET_S) < name.end - PATTERN_S:
+            rest = written[sentence.name[0] :]
+            start = next((place for place in transcript.breaks if transcript.between(place, end) == rest), start)
+            if name.start < (later := said.stretch(start, end).start - ONSET_S) < name.end - PATTERN_S:
                 return name._replace(start=later)
         return name

@@ -104,6 +104,14 @@ def test_a_sentence_that_is_refused_as_too_long_still_shows_its_pattern(plain):
     assert heard(robot, flac(sentence("screwdriver", "rms"))) == taught["word"]["id"]
 
 
+def test_a_name_said_alone_keeps_what_it_shares_with_one_that_was_taught_in_a_sentence(plain):
+    robot = plain.client
+    robot.teach(image=swatch(1), audio=flac(sentence("this is a small coffee cup")))
+    taught = robot.teach(image=swatch(12), audio=flac(sentence("yellow coffee cup")))
+    assert heard(robot, flac(sentence("yellow coffee cup", "rms"))) == taught["word"]["id"]
+    assert heard(robot, flac(sentence("yellow", "rms"))) is None
+
+
 def test_names_that_share_a_part_stay_apart(plain):
     robot, names = plain.client, ("my mug", "Ana's mug", "red mug", "blue mug", "coffee cup")
     assert all(robot.teach(image=swatch(1), audio=flac(sentence(name)))["new_word"] for name in names)
