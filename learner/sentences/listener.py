@@ -28,6 +28,7 @@ Odds = dict[int, float]  # for some words, the log odds that it was said, agains
 
 # "Pot" in "coffee pot" is part of another name. Only this much more, in words and in seconds, makes a sentence.
 AROUND_WORDS, AROUND_S = 2, 0.3
+LEAST_NAME_WORDS = 0.5  # as one Chinese character counts
 LONGEST_NAME_WORDS = 3  # what a pattern leaves may be searched for a name only if it is longer
 SPOTS = 3  # the places in a sentence that are heard again alone
 SPOTTED = 0.75  # the most confidence in a name whose neighbours may belong to it; too little to move the arm
@@ -80,7 +81,11 @@ class Listener:
             found = _likelier(found, self.in_slot(learner, said, slot))
         if _best(found) <= 0 and said.could_be_a_name and (word := self.doubled(said)):
             found = _likelier(found, self.whole(learner, word))
-        if _best(found) > 0 or (slot and slot.intent != "name" and slot.plausible) or said.words <= AROUND_WORDS:
+        if (
+            _best(found) > 0
+            or (slot and slot.intent != "name" and slot.plausible)
+            or said.words < AROUND_WORDS + LEAST_NAME_WORDS
+        ):
             return ranking(found)
         spotted = _likelier({}, *({spot.word: spot.odds} for spot in self.spotted(learner, said)))
         return ranking(_likelier(found, _likelier(spotted, self._spelt_within(learner, said))), SPOTTED)
