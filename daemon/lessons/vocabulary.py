@@ -146,11 +146,11 @@ class Vocabulary:
         lexicon = self.learner.lexicon
         if self.guesses.wanted and not lexicon.names(lexicon.entries[lesson].word):
             self.guesses.write(edit.database, lesson, named.spelling)
-        for earlier, name in named.earlier.items():
+        for earlier, cut in named.earlier.items():
             if earlier in lexicon.entries:  # a correction may just have replaced it
-                records.write_cut(edit.database, earlier, media.flac(name.sound), lesson)
-                self.guesses.write(edit.database, earlier, name.transcript.spelling())
-                edit.recut[earlier] = name.as_lesson
+                records.write_cut(edit.database, earlier, media.flac(cut.name.sound), lesson)
+                self.guesses.write(edit.database, earlier, cut.spelling)
+                edit.recut[earlier] = cut.name.as_lesson
 
     def unguessed(self) -> int | None:
         """An example that still wants a guess at its spelling. Any thread may ask."""

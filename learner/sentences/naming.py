@@ -10,7 +10,7 @@ from ..errors import Refused
 from ..learner import Learner
 from ..matchers.default import DefaultMatcher, odds
 from ..matchers.default.matcher import CLEAR
-from ..matchers.default.spotting import spot
+from ..matchers.default.spotting import Stretch, spot
 from ..matchers.default.warp import Array
 from ..memory import Features, Ranking
 from ..percepts import Sound
@@ -32,18 +32,14 @@ class Said:
     name: Sound
     utterance: Sound | None = None  # all that was said, if that was more than the name
 
-    @property
-    def whole(self) -> Sound:
-        return self.name if self.utterance is None else self.utterance
-
 
 @dataclass(frozen=True, eq=False)
 class Named:
     name: Utterance
     utterance: Sound | None = None
-    earlier: Mapping[int, Utterance] = field(default_factory=dict)  # the names in lessons that prove to be sentences
+    earlier: Mapping[int, Named] = field(default_factory=dict)  # the lessons that prove to be sentences
     slot: Slot | None = None  # where a known pattern has it
-    in_context: str = ""  # how it was written there
+    in_context: str = ""  # how the sentence's transcript has it, which is likelier right than its own
     spelt: int | None = None  # the word whose typed or guessed spelling it has
 
     def features(self, learner: Learner) -> Features:
@@ -96,11 +92,16 @@ class NameFinder:
         if by_pattern and slot and slot.plausible:
             return by_pattern
         if cuts := self._precedents.cuts(said, _latest(learner, said.models, sight, stored)):
-            earlier = {each.lesson: each.sentence.part(name) for each, name in cuts.earlier.items()}
-            return Named(said.part(cuts.name), said.sound, earlier)
+            earlier = {each.lesson: self._cut(each.sentence, name) for each, name in cuts.earlier.items()}
+            return replace(self._cut(said, cuts.name), earlier=earlier)
         spots = self._listener.spotted(learner, said, LONG_WORDS) if said.words > PATTERN_WORDS else []
         best = max(spots, key=lambda each: each.odds, default=None)
         return Named(said.part(best.stretch), said.sound) if best and best.odds > 0 else by_pattern
+
+    def _cut(self, said: Utterance, name: Stretch) -> Named:
+        return Named(
+            said.part(name), said.sound, in_context=said.transcript.spelling(*self._precedents.places(said, name))
+        )
 
 
 def _latest(learner: Learner, models: Models, sight: Ranking, stored: Callable[[int], Said]) -> Iterator[Earlier]:
@@ -108,7 +109,7 @@ def _latest(learner: Learner, models: Models, sight: Ranking, stored: Callable[[
     words = [learner.lexicon.entries[lesson].word for lesson in lessons]
     for lesson, alike in zip(lessons, (_seen(words, sight) > UNLIKE).tolist(), strict=True):
         kept, heard = stored(lesson), learner.described[lesson].sound
-        sentence = Utterance(models, kept.whole)
+        sentence = Utterance(models, kept.name if kept.utterance is None else kept.utterance)
         assert heard is not None
         if kept.utterance is None:
             yield Earlier(lesson, sentence, None, heard, alike)

@@ -65,6 +65,16 @@ class Precedents:
             return (name := self._name(said, [both.one], alike=True)) and Cuts(name, {})
         return None
 
+    def places(self, said: Utterance, name: Stretch) -> tuple[int, int]:
+        """Where the transcript has a name, without any article."""
+        transcript, (start, end) = said.transcript, said.places(name)
+        written = transcript.between(start, end)
+        sentence = self._listener.patterns.read(written, transcript.language)
+        if sentence and sentence.intent == "name" and sentence.name:
+            rest = written[sentence.name[0] :]
+            start = next((place for place in transcript.breaks if transcript.between(place, end) == rest), start)
+        return start, end
+
     def _among(self, lessons: Iterable[Earlier], said: Utterance) -> Iterator[_Precedent]:
         for each in lessons:
             new, old = both = align(said.fast, each.heard)
@@ -100,12 +110,7 @@ class Precedents:
 
     def _after_article(self, said: Utterance, name: Stretch) -> Stretch:
         """An article takes on the colour of the next word, so its sound is seldom shared."""
-        transcript, (start, end) = said.transcript, said.places(name)
-        written = transcript.between(start, end)
-        sentence = self._listener.patterns.read(written, transcript.language)
-        if sentence and sentence.intent == "name" and sentence.name and sentence.name[0]:
-            rest = written[sentence.name[0] :]
-            start = next((place for place in transcript.breaks if transcript.between(place, end) == rest), start)
-            if name.start < (later := said.stretch(start, end).start - ONSET_S) < name.end - PATTERN_S:
-                return name._replace(start=later)
-        return name
+        places = self.places(said, name)
+        later = said.stretch(*places).start - ONSET_S
+        has_article = places != said.places(name)
+        return name._replace(start=later) if has_article and name.start < later < name.end - PATTERN_S else name

@@ -67,10 +67,10 @@ class Student:
             return None
         self.truths[lesson], self._said[lesson] = truth, Said(named.name.sound, named.utterance)
         learner.guesses[lesson] = named.spelling
-        for earlier, name in named.earlier.items():
-            self._said[earlier] = Said(name.sound, self._said[earlier].whole)
-            learner.rehear(earlier, name.as_lesson)
-            learner.guesses[earlier] = name.transcript.spelling()
+        for earlier, cut in named.earlier.items():
+            self._said[earlier] = Said(cut.name.sound, cut.utterance)
+            learner.rehear(earlier, cut.name.as_lesson)
+            learner.guesses[earlier] = cut.spelling
         return lesson
 
     def utterance(self, sound: Sound) -> Speech:

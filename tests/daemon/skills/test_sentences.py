@@ -64,6 +64,7 @@ def test_the_second_lesson_shows_an_unknown_pattern_and_undo_takes_that_back(pla
     assert [heard(robot, spoken(name, 1)) for name in ("screwdriver", "banana")] == [
         taught["word"]["id"] for taught in (first, second)
     ]
+    assert [word["guess"] for word in robot.words()["words"]] == ["screwdriver", "banana"]
     robot.undo()
     assert length(first["lesson"]) == whole
 
