@@ -1,6 +1,8 @@
 """What the mask head is scored on, and the loop that fits it."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +23,7 @@ from .stock import CLUTTER, PERSON
 BATCH = {"whole": (2, 28), "close": (6, 14)}  # shots, and masks drawn in each
 LEAST_COVER = 0.12  # of a patch, for it to speak for a thing
 DOUBT = 0.12  # what a patch of unlabelled clutter counts for, as no thing
-RATE = 6e-3
+RATE, DROPOUT = 6e-3, 0.1
 
 
 def targets(rng: Generator, labels: np.ndarray, masks: int) -> list[np.ndarray]:
@@ -45,13 +47,21 @@ def targets(rng: Generator, labels: np.ndarray, masks: int) -> list[np.ndarray]:
     return [owner, boxes[owner], counted.astype(np.float32), weight.astype(np.float32), chosen]
 
 
-def loss(rng: Generator, head: Head, decoder: MaskDecoder, batch: Sequence[np.ndarray], masks: int) -> Tensor:
+def drawn_batch(rng: Generator, files: Sequence[Mapping[str, np.ndarray]], kind: str) -> list[Tensor]:
+    """Shots, their targets, the features that dropout keeps, and the noise on the boxes that are told."""
+    count, masks = BATCH[kind]
+    shots = [(file := files[int(rng.integers(len(files)))], rng.integers(len(file[f"{kind} labels"])))
+             for _ in range(count)]  # fmt: skip
+    parts = [[file[f"{kind} {part}"][i] for file, i in shots] for part in ("features", "picture", "labels")]
+    wanted = zip(*(targets(rng, labels, masks) for labels in parts[2]), strict=True)
+    batch = [torch.from_numpy(np.array(part)) for part in (*parts, *wanted)]
+    return [*batch, torch.rand(count, 1, 1, batch[0].shape[-1]) > DROPOUT, torch.randn(count, masks, 4)]
+
+
+def loss(head: Head, decoder: MaskDecoder, batch: Sequence[Tensor]) -> Tensor:
     """Its terms, and last the mean overlap of the masks."""
-    features, picture, labels = map(torch.from_numpy, batch)
-    wanted = zip(*(targets(rng, each, masks) for each in batch[2]), strict=True)
-    owner, true_boxes, counted, weight, chosen = (torch.from_numpy(np.array(part)) for part in wanted)
-    kept = (torch.rand(len(features), 1, 1, features.shape[-1]) > 0.1) / (0.9 * STEPS)
-    odds, boxes, kernels, cells = head(features * kept, picture.float())
+    features, picture, labels, owner, true_boxes, counted, weight, chosen, kept, noise = batch
+    odds, boxes, kernels, cells = head(features * (kept / ((1 - DROPOUT) * STEPS)), picture.float())
     odds, flat_boxes, on = odds.flatten(1, 2), boxes.flatten(1, 2), (owner > 0).float()
     thing = F.binary_cross_entropy_with_logits(odds[..., 0], on, counted)
     person = F.binary_cross_entropy_with_logits(odds[..., 1], (owner >= PERSON).float(), on)
@@ -60,8 +70,8 @@ def loss(rng: Generator, head: Head, decoder: MaskDecoder, batch: Sequence[np.nd
     box = (astray * weight).sum() / (weight.sum() + 1e-3)
 
     each = torch.arange(len(chosen))[:, None], chosen
-    given = torch.arange(masks) % 4 == 0  # these are told their box, roughly, as by a person
-    told = true_boxes[each] + 0.04 * size[each] * torch.randn(*chosen.shape, 4)
+    given = torch.arange(chosen.shape[1]) % 4 == 0  # these are told their box, roughly, as by a person
+    told = true_boxes[each] + 0.04 * size[each] * noise
     asked = torch.where(given[:, None], told, flat_boxes[each].detach())
     drawn = decoder(kernels.flatten(1, 2)[each], asked, boxes.detach(), cells)
     step = FINE // CELLS
@@ -95,28 +105,29 @@ def train(
         torch.optim.lr_scheduler.LambdaLR(each, lambda step: min((step + 1) / 60, 1, 1.4 * (1.003 - step / steps)))
         for each in optimisers
     ]
-    recent = dict.fromkeys(BATCH, np.zeros(6))
     kept: list[Any] = [head, decoder, *optimisers, *schedules]
     for part, state in zip(kept, torch.load(checkpoint) if checkpoint.exists() else (), strict=False):
         part.load_state_dict(state)
+
+    def slopes(batch: Sequence[Tensor]) -> tuple[Tensor, tuple[Tensor, ...]]:
+        terms = loss(head, decoder, batch)
+        return terms.detach(), torch.autograd.grad(terms[:-1].sum(), weights)
+
+    torch.set_num_threads(1)  # the tensors are small, so a thread for each batch gains more than torch's own do
+    threads, recent = ThreadPoolExecutor(len(BATCH)), deque[Tensor](maxlen=100)
     for step in (progress := trange(schedules[0].last_epoch, steps, mininterval=30)):
         rng = np.random.default_rng(step)
         torch.manual_seed(step)
-        for kind, (count, masks) in BATCH.items():
-            shots = [(file := files[int(rng.integers(len(files)))], rng.integers(len(file[f"{kind} labels"])))
-                     for _ in range(count)]  # fmt: skip
-            batch = [
-                np.array([file[f"{kind} {part}"][i] for file, i in shots]) for part in ("features", "picture", "labels")
-            ]
-            terms = loss(rng, head, decoder, batch, masks)
-            terms[:-1].sum().backward()
-            recent[kind] = recent[kind] + (terms.detach().numpy() - recent[kind]) / min(step + 1, 100)
+        terms, gradients = zip(*threads.map(slopes, (drawn_batch(rng, files, kind) for kind in BATCH)), strict=True)
+        for weight, *parts in zip(weights, *gradients, strict=True):
+            weight.grad = sum(parts)
         nn.utils.clip_grad_norm_(weights, 5)
         for optimiser, schedule in zip(optimisers, schedules, strict=True):
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
-        progress.set_postfix({kind: terms.round(2) for kind, terms in recent.items()}, refresh=False)
+        recent.append(torch.stack(terms))
+        progress.set_postfix(dict(zip(BATCH, np.mean(recent, axis=0).round(2), strict=True)), refresh=False)
         if (step + 1) % 100 == 0:
             torch.save([part.state_dict() for part in kept], unfinished := checkpoint.with_suffix(".unfinished"))
             unfinished.rename(checkpoint)
