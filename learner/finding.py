@@ -32,7 +32,7 @@ CUT_OFF = 0.8  # the objectness that a thing loses if the frame's edge cuts it f
 HOLDS = 0.85, 0.7  # of the box round a part and its whole, the whole fills more than this and the part less than that
 AS_SURE = 0.01  # the most by which two chances differ, if they are about the same
 
-Rank = Callable[[Sighting], Ranking]  # the engine's `recognise` or `recognise_as`, or a cache of it
+Rank = Callable[[Sighting], Ranking]  # as by `ranked`, or a cache of it
 
 
 class RankedSighting(NamedTuple):
@@ -42,9 +42,14 @@ class RankedSighting(NamedTuple):
     objectness: float = 1
 
 
+def ranked(engine: Engine, sighting: Sighting, word: int | None = None) -> Ranking:
+    """Given a `word`, it need only say whether the thing goes by that."""
+    return engine.recognise(sighting) if word is None else engine.recognise_as(sighting, word)
+
+
 def find(engine: Engine, scene: Segmentation, word: int, rank: Rank | None = None) -> list[RankedSighting]:
     """The things that go by a word, surest first."""
-    rank = rank or partial(engine.recognise_as, word=word)
+    rank = rank or partial(ranked, engine, word=word)
     margin, tried = thresholds("finding")["promise margin"], dict[ObjectCandidate, RankedSighting | None]()
 
     def name(candidates: Iterable[ObjectCandidate], most: int | None = None) -> list[RankedSighting]:

@@ -105,8 +105,7 @@ class Recogniser:
         return frame.placed(self._engine.segmenter.outline(frame.picture, prompt))
 
     def _rank(self, frame: _Frame, sighting: Sighting, word: int | None = None) -> Ranking:
-        placed = frame.placed(sighting)
-        return self._engine.recognise(placed) if word is None else self._engine.recognise_as(placed, word)
+        return finding.ranked(self._engine, frame.placed(sighting), word)
 
     def _answer(self, frame: _Frame, sighting: Sighting, ranking: Ranking) -> Answer:
         sighting, mask = frame.placed(sighting), _resized(sighting.over(frame.picture), frame.size)

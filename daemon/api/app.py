@@ -21,6 +21,7 @@ def make_api(routers: Sequence[APIRouter], on_damage: Callable[[], None]) -> Fas
         redoc_url=None,
         redirect_slashes=False,
         responses=_FAILURES,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # or a plug-in's exporter would get the requests
     )
     for router in routers:
         app.include_router(router)

@@ -124,11 +124,9 @@ class Tracker:
         return held.seen
 
     def ranking(self, vocabulary: Vocabulary, seen: TrackedSighting, word: int | None = None) -> Ranking:
-        """Given a `word`, it need only say whether the thing goes by that."""
         state, engine = (id(vocabulary), self._store.revision), vocabulary.learner.engine
         if seen.ranked is None or seen.ranked[0] != state or seen.ranked[1].only_for not in (None, word):
-            found = engine.recognise(seen.sighting) if word is None else engine.recognise_as(seen.sighting, word)
-            seen.ranked = state, found
+            seen.ranked = state, finding.ranked(engine, seen.sighting, word)
             self._store.beat()
         return seen.ranked[1]
 

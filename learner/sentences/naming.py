@@ -70,7 +70,7 @@ class NameFinder:
             try:
                 word = lone_word(sound)
             except Refused:
-                self._precedents.refused = said.fast
+                self._precedents.keep_refused(said)
                 raise too_long(LONGEST_NAME_S, 'a name; say the name alone, or "this is a" and the name') from None
             named = Named(said) if np.array_equal(word, said.sound) else Named(Utterance(said.models, word), said.sound)
         if named.slot is None:

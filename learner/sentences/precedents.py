@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from ..matchers.default.spotting import Stretch
 from ..memory import Features
 from .listener import Listener
@@ -46,7 +44,11 @@ class _Precedent(NamedTuple):
 class Precedents:
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self.refused: Features | None = None  # the last sentence that was too long to be kept as a name
+        self._refused: Features | None = None
+
+    def keep_refused(self, said: Utterance) -> None:
+        """It is too long to be stored as a name, but may show its pattern to a later sentence. No sound is kept."""
+        self._refused = said.fast
 
     def cuts(self, said: Utterance, lessons: Iterable[Earlier]) -> Cuts | None:
         """Lessons of unlike things are asked first, as the names of like things often share a part."""
@@ -61,7 +63,7 @@ class Precedents:
                 earlier = {each: cut for each, old in uncut if (cut := self._name(each.sentence, [old], alike))}
                 if earlier or is_known:
                     return Cuts(name, earlier)
-        if self.refused is not None and (both := align(said.fast, self.refused)).is_pattern(alike=True):
+        if self._refused is not None and (both := align(said.fast, self._refused)).is_pattern(alike=True):
             return (name := self._name(said, [both.one], alike=True)) and Cuts(name, {})
         return None
 
@@ -83,13 +85,11 @@ class Precedents:
             if each.name is None:
                 yield _Precedent(each, False, new, old)
                 continue
-            beyond = np.subtract(differing([old]), each.name) * (
-                -1,
-                1,
-            )  # how far they differ before its name, and after
-            if beyond.max() < SLACK_S:  # or they share only some of its pattern, or a part of its name
+            gap = differing([old])
+            beyond = each.name.start - gap.start, gap.end - each.name.end  # how far they differ about its name
+            if max(beyond) < SLACK_S:  # or they share only some of its pattern, or a part of its name
                 # A known pattern may have fitted only the beginning, as in "this is a cup if I am not mistaken".
-                slot = self._listener.slot(each.sentence) if beyond.sum() < -PATTERN_S else None
+                slot = self._listener.slot(each.sentence) if sum(beyond) < -PATTERN_S else None
                 yield _Precedent(each, slot is None or slot.plausible, new, old)
 
     def _name(self, said: Utterance, own: Sequence[Overlap], alike: bool, is_known: bool = False) -> Stretch | None:

@@ -9,7 +9,6 @@ import numpy as np
 from ...learner.media import read_sound
 from ...learner.percepts import Sound
 from ..evaluate.material import source_of
-from ..evaluate.measures import filed_right
 from ..evaluate.splits import grouped, shuffled
 from .report import Trial
 from .speaking import VOICES, Student, joined, say, trimmed
@@ -69,8 +68,7 @@ def outcomes(trial: Trial, episodes: Iterable[Episode]) -> tuple[list[bool], lis
     for episode in episodes:
         student = Student(trial)
         taught = [(i, turn, sound) for turn, sounds in enumerate(episode[:2]) for i, sound in enumerate(sounds)]
-        words = [student.word(student.teach(str(i), sound, i, turn)) for i, turn, sound in taught]
-        right = round(len(words) * filed_right([i for i, _, _ in taught], words))
-        filed += [place < right for place in range(len(words))]
+        lessons = [student.teach(str(i), sound, i, turn) for i, turn, sound in taught]
+        filed += student.filed(lessons, [str(i) for i, _, _ in taught])
         known += [student.answer(sound) == str(i) for i, sound in enumerate(episode.alone)]
     return filed, known

@@ -9,7 +9,6 @@ from ...learner.media import read_sound
 from ...learner.percepts import Sound
 from ...learner.speech.endpoint import NearVoice
 from ..evaluate.material import source_of
-from ..evaluate.measures import filed_right
 from ..evaluate.splits import grouped
 from ..folders import SOUNDS, by_name
 from . import new_patterns
@@ -69,8 +68,7 @@ def taught_in_sentences(trial: Trial) -> Iterator[Row]:
     names, student = _names(trial), Student(trial)
     taught = list(product(range(2), enumerate(names)))
     lessons = [student.teach(name, say(f"this is a {name}", VOICES[turn]), i, turn) for turn, (i, name) in taught]
-    right = round(len(lessons) * filed_right([name for _, (_, name) in taught], list(map(student.word, lessons))))
-    yield "Taught in a shipped pattern: filed right", [i < right for i in range(len(lessons))]
+    yield "Taught in a shipped pattern: filed right", student.filed(lessons, 2 * names)
     forms = "{}", "where is the {}"
     asked = [student.answer(say(form.format(name), VOICES[2])) == name for form in forms for name in names]
     yield "Then asked alone or in another sentence: right", asked

@@ -15,6 +15,7 @@ from ...learner.sentences.listener import Listener
 from ...learner.sentences.naming import NameFinder, Said
 from ...learner.sentences.patterns import Patterns
 from ...learner.sentences.utterance import Speech
+from ..evaluate.measures import filed_right
 from .objects import everyday
 from .report import Trial
 
@@ -95,6 +96,11 @@ class Student:
 
     def word(self, lesson: int | None) -> int | None:
         return None if lesson is None else self.learner.lexicon.entries[lesson].word
+
+    def filed(self, lessons: list[int | None], truths: list[str]) -> list[bool]:
+        """As many are true as there are lessons that are filed right."""
+        right = round(len(lessons) * filed_right(truths, list(map(self.word, lessons))))
+        return [place < right for place in range(len(lessons))]
 
     @cached_property
     def _any_look(self) -> Features:
