@@ -72,7 +72,7 @@ def recover(store: Store, snapshots: Snapshots, cause: str) -> None:
         finally:
             for path in (*_family(scratch), *_family(copy)):
                 path.unlink(missing_ok=True)
-    log.warning("%s", report)
+    log.warning("the lesson database was rebuilt; see %s", kept / REPORT)  # which may name lost lessons' words
 
 
 def _family(path: Path) -> list[Path]:

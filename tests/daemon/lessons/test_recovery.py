@@ -78,3 +78,13 @@ def test_a_purge_that_had_not_reached_the_snapshot_is_finished(plain):
             robot.forget("secret-x", purge=True)
     restart_damaged(plain)
     assert b"secret-x" not in on_disk(plain) and [name for name, *_ in lexicon(robot).values()] == ["y"]
+
+
+def test_a_lost_lesson_is_named_in_the_notice_and_not_in_the_log(plain):
+    trace = trace_of(plain.client, plain.client.teach("my secret", image=speckles(1))["lesson"])
+    plain.kill()
+    with closing(sqlite3.connect(plain.state / "lessons.db")) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    shutil.rmtree(plain.state / "snapshots", ignore_errors=True)
+    (path := plain.state / "lessons.db").write_bytes(path.read_bytes().replace(trace, bytes(len(trace))))
+    assert "my secret" in restart_damaged(plain) and "my secret" not in plain.log()
