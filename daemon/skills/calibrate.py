@@ -90,8 +90,8 @@ class Calibrating:
         arm = control.link.device or control.link.require()
         movable: list[Box] = []
         run = self._current() if points is None else None
+        views, camera = still_views(self._views.take), self._views.camera  # if refused, it can be asked again
         self.cancel()
-        views, camera = still_views(self._views.take), self._views.camera
         if run:
             view, marks = run.view, run.landmarks
             same = run.camera == camera and view.size == views[1].size

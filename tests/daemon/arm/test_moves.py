@@ -124,3 +124,13 @@ def test_no_request_sends_a_servo_outside_its_limits(real, bus):
     goals = np.array(bus.goals)
     assert len(goals) and not ((goals < limits.low - 0.002) | (goals > limits.high + 0.002)).any()
     assert min(limits.geometry.lowest(goal) for goal in goals if not np.isnan(goal).any()) > 3
+
+
+def test_a_hand_in_view_at_the_end_of_a_calibration_does_not_lose_its_spots(mock):
+    robot = mock.client
+    robot.post("/v1/calibrate/start")
+    robot.mock("hand", seconds=60)
+    with refused("scene_changing"):
+        robot.post("/v1/calibrate/finish")
+    robot.mock("hand", seconds=0.01)
+    assert robot.post("/v1/calibrate/show", spot=0)
