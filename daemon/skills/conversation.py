@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from ...hal.device import DeviceError
@@ -69,10 +70,8 @@ class Conversation:
             self.end()
             self._understood("stop", remark)
             return
-        try:
+        with self._ignoring_failure(remark):
             self._answer(remark, self._offer if self._offer and remark.began_at <= self._offer.until else None)
-        except Refused as error:
-            self.ignore(error.code, error.message, remark)
 
     def ignore(self, reason: str, why: str, remark: Remark | None = None) -> None:
         self._events.publish("ignored", reason=reason, why=why, heard=remark and remark.heard)
@@ -139,14 +138,19 @@ class Conversation:
         """On a thread of its own, so that "stop" is heard meanwhile."""
 
         def run() -> None:
-            try:
+            with self._ignoring_failure(remark):
                 move()
-            except Refused as error:
-                self.ignore(error.code, error.message, remark)
-            except DeviceError as error:
-                self.ignore("device", str(error), remark)
 
         threading.Thread(target=run, name="hands-free arm", daemon=True).start()
+
+    @contextmanager
+    def _ignoring_failure(self, remark: Remark) -> Iterator[None]:
+        try:
+            yield
+        except Refused as error:
+            self.ignore(error.code, error.message, remark)
+        except DeviceError as error:
+            self.ignore("device", str(error), remark)
 
     def _is_taught(self, remark: Remark) -> bool:
         """A name that has been taught is a name, however like "no" it sounds."""

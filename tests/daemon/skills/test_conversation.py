@@ -53,6 +53,10 @@ def test_a_conversation_teaches_confirms_corrects_and_finds(plain):
     assert visit.next("corrected")["word"]["guess"] == "screwdriver"
     assert [len(lessons) for _, _, lessons in lexicon(robot).values()] == [2, 1]
 
+    robot.mock("unplug", device="camera")
+    visit.say(sentence("what is this"))
+    assert visit.next("ignored")["reason"] == "device"
+
 
 def test_it_fetches_when_asked_and_not_when_the_thing_is_only_mentioned():
     with with_a_stapler() as visit:

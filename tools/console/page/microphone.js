@@ -1,10 +1,11 @@
-// One word from the browser's microphone, as a WAV file.
+// One word or sentence from the browser's microphone, as a WAV file.
 
 import { pause } from "./dom.js";
 import { update } from "./state.js";
 
 const RATE = 16000;
-const PATIENCE_MS = 6000;
+const PATIENCE_MS = 6000; // for speech to begin
+const LONGEST_MS = 12000;
 const QUIET_MS = 700;
 const SPEECH_DB = 15; // above the quietest moment so far
 
@@ -32,15 +33,17 @@ export async function record(signal) {
 async function untilWordEnds(context, stream, signal) {
   const analyser = context.createMediaStreamSource(stream).connect(context.createAnalyser());
   const samples = new Float32Array(analyser.fftSize);
-  const began = performance.now();
-  let [room, loudAt] = [0, Infinity];
-  while (performance.now() < Math.min(began + PATIENCE_MS, loudAt + QUIET_MS)) {
+  let [room, loudAt, end] = [0, Infinity, performance.now() + PATIENCE_MS];
+  while (performance.now() < Math.min(end, loudAt + QUIET_MS)) {
     await pause(40);
     signal.throwIfAborted();
     analyser.getFloatTimeDomainData(samples);
     const level = 10 * Math.log10(samples.reduce((sum, sample) => sum + sample ** 2, 0) / samples.length + 1e-10);
     if (level > -99) room = Math.min(room, level); // a microphone may start with zeros
-    if (level > Math.max(room + SPEECH_DB, -55)) loudAt = performance.now();
+    if (level > Math.max(room + SPEECH_DB, -55)) {
+      if (loudAt === Infinity) end = performance.now() + LONGEST_MS;
+      loudAt = performance.now();
+    }
     update({ level });
   }
 }
