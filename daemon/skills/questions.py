@@ -32,6 +32,9 @@ class Questions:
         if claim.correction is None:  # a second correction still answers the first mistake
             claim.word = word
 
+    def has_said(self, seen: TrackedSighting) -> bool:
+        return self._said.get(seen.id) is not None
+
     def about(self, seen: TrackedSighting) -> Claim:
         claim = self._said.get(seen.id) or Claim(seen, None)
         self._said.keep(seen.id, claim)

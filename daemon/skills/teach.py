@@ -64,7 +64,7 @@ class Teaching:
         seen = self._selector.select(target)
 
         def claim(vocabulary: Vocabulary) -> Claim:
-            if target.object is None:  # newly outlined, so nothing has been said of it yet
+            if target.object is None or not self._questions.has_said(seen):  # it has only been outlined
                 self._questions.say(seen, self._tracker.ranking(vocabulary, seen).answer)
             return self._questions.about(seen)
 

@@ -50,3 +50,9 @@ def test_an_engine_that_cannot_learn_them_refuses_new_ones_and_keeps_the_old(den
     plain.stop()
     plain.configure(engine="support.denying:Denying")
     assert plain.start().client.ask(image=MINE)["answer"] is None and owned(plain.client) == {"my mug": ([1], [2])}
+
+
+def test_a_thing_that_was_only_outlined_can_be_denied_by_its_id(denying):
+    robot = denying.client
+    thing = robot.outline(image=MINE)["sighting"]["id"]
+    assert robot.correct(object=thing, no=True)["word"]["name"] == "my mug"
