@@ -21,7 +21,8 @@ from .weights import thresholds
 MATCH = 0.5  # the least chance
 WHOLENESS = 0.15  # what objectness counts for on the shortlist, beside resemblance, which is 0 for unrelated things
 MOST_TRIED = 6  # candidates for one word; or for a look, beyond those that stand out
-SETTLED, WIDER = 0.97, 3  # with no match as sure as this, a few more things are tried, from a margin so much wider
+SETTLED = 0.97  # the chance of a match that ends the search
+MORE_TRIED, WIDER = 3, 3  # with none, so many more things are tried, from a margin so many times as wide
 SAME_THING = 0.55  # the share of the smaller of two sightings that the other covers, if they are of one thing
 WHOLE = 0.3  # the objectness at which a candidate about a match is tried as its whole
 LARGER, WITHIN = 1.15, 0.7  # a whole is so many times its part, and covers this share of it
@@ -63,7 +64,8 @@ def find(engine: Engine, scene: Segmentation, word: int, rank: Rank | None = Non
     hopeful = {each: own for each, own in promise.items() if not _is_anothers(own, for_any[each])}
     found = name(_shortlist(hopeful, max(0, best - margin)))
     if not found or found[0].chance < SETTLED:
-        found = name((each for each in _shortlist(hopeful, max(0, best - WIDER * margin)) if each.stands_out), 3)
+        wider = _shortlist(hopeful, max(0, best - WIDER * margin))
+        found = name((each for each in wider if each.stands_out), MORE_TRIED)
     if not found:
         return []
     first, least = found[0].sighting, DETAIL * (found[0].chance > SETTLED)

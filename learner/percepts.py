@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -10,15 +10,28 @@ from numpy.typing import NDArray
 
 from .errors import Refused
 
+type Array = NDArray[Any]
 type Picture = NDArray[Any]  # uint8, height x width x 3, in OpenCV's blue-green-red order
 type Mask = NDArray[np.bool_]
 type Sound = NDArray[np.float32]  # mono at RATE, within -1..1
 type Point = tuple[int, int]  # x, y from the top left
+type Size = tuple[int, int]  # width, height
 type Box = tuple[int, int, int, int]  # x, y, width, height
 
 RATE = 16_000
 SMALLEST_BOX = 4
 MARGIN = 0.12  # the table kept around an object, as a share of its longer side
+
+
+class Shrunk(NamedTuple):
+    """A picture that may have been made smaller."""
+
+    picture: Picture
+    size: Size  # that it had
+
+    @property
+    def scale(self) -> float:
+        return max(self.size) / max(self.picture.shape[:2])
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,14 +115,14 @@ class Prompt:
     def __bool__(self) -> bool:
         return self != Prompt()
 
-    def within(self, size: tuple[int, int], scale: float = 1) -> Prompt:
-        """Checked against a picture's width and height, and made to suit that picture once it is shrunk by `scale`."""
-        width, height = size
+    def within(self, picture: Picture, size: Size | None = None) -> Prompt:
+        """Checked against a picture, and in its pixels. `size` is what it had before it was shrunk."""
+        width, height = size or picture.shape[1::-1]
         if self.at is None and self.box is None:
             raise Refused(
                 "bad_request", "points to include or exclude need a thing; give --at X,Y or --box X,Y,W,H too"
             )
-        last = round(width / scale) - 1, round(height / scale) - 1
+        last, scale = (picture.shape[1] - 1, picture.shape[0] - 1), max(width, height) / max(picture.shape[:2])
 
         def shrunk(x: int, y: int) -> Point:
             if not (0 <= x < width and 0 <= y < height):
@@ -127,7 +140,8 @@ class Prompt:
                 raise Refused("outside_picture", f"{where}; count pixels from its top left")
             left, top = shrunk(max(x, 0), max(y, 0))
             right, bottom = shrunk(min(x + across, width) - 1, min(y + down, height) - 1)
-            box = left, top, right - left + 1, bottom - top + 1
+            across, down = max(right - left + 1, SMALLEST_BOX), max(bottom - top + 1, SMALLEST_BOX)
+            box = max(0, min(left, last[0] + 1 - across)), max(0, min(top, last[1] + 1 - down)), across, down
         include, exclude = (tuple(shrunk(*point) for point in points) for points in (self.include, self.exclude))
         return Prompt(self.at and shrunk(*self.at), box, include, exclude)
 

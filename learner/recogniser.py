@@ -12,7 +12,7 @@ from . import finding, media, names
 from .errors import Refused
 from .learner import Learner
 from .memory import Ranking, Setup
-from .percepts import Box, Mask, Picture, Point, Prompt, Sighting
+from .percepts import Box, Mask, Point, Prompt, Shrunk, Sighting
 
 __all__ = ["Answer", "Recogniser", "Refused"]
 
@@ -82,7 +82,7 @@ class Recogniser:
             raise Refused("unknown_lesson", f"there is no lesson {lesson}; give an id that `teach` returned")
         self._learner.put(lesson, None)
 
-    def _read(self, image: Any) -> _Frame:
+    def _read(self, image: Any) -> Shrunk:
         is_pillow = hasattr(image, "convert")  # whose palette or CMYK an array would not show
         pixels = np.asarray(image.convert("RGB") if is_pillow else image)
         channels = 1 if pixels.ndim == 2 else pixels.shape[2] if pixels.ndim == 3 else 0
@@ -90,25 +90,25 @@ class Recogniser:
             cure = "give uint8 from 0 to 255, as height x width x 3"
             raise Refused("bad_image", f"the picture is {pixels.dtype} of shape {pixels.shape}; {cure}")
         order = [0, 0, 0] if channels == 1 else [0, 1, 2] if self._bgr and not is_pillow else [2, 1, 0]
-        return _Frame(media.shrink(np.ascontiguousarray(np.atleast_3d(pixels)[..., order])), pixels.shape[1::-1])
+        return Shrunk(media.shrink(np.ascontiguousarray(np.atleast_3d(pixels)[..., order])), pixels.shape[1::-1])
 
-    def _select(self, frame: _Frame, at: Point | None, box: Box | None, mask: ArrayLike | None) -> Sighting:
+    def _select(self, frame: Shrunk, at: Point | None, box: Box | None, mask: ArrayLike | None) -> Sighting:
         if mask is not None:
             if at is not None or box is not None or np.shape(mask) != frame.size[::-1]:
                 raise Refused("bad_request", "give a mask alone, with the picture's height and width")
             if not (own := _resized(np.asarray(mask) > 0, frame.picture.shape[1::-1])).any():
                 raise Refused("nothing_there", "the mask is empty; make it true where the thing is")
-            return frame.placed(Sighting.cut(frame.picture, own))
+            return _placed(Sighting.cut(frame.picture, own), frame)
         if at is None and box is None:
-            return frame.placed(self._engine.segmenter.portrait(frame.picture))
-        prompt = Prompt(_whole(at, 2), _whole(box, 4)).within(frame.size, frame.scale)
-        return frame.placed(self._engine.segmenter.outline(frame.picture, prompt))
+            return _placed(self._engine.segmenter.portrait(frame.picture), frame)
+        prompt = Prompt(_whole(at, 2), _whole(box, 4)).within(*frame)
+        return _placed(self._engine.segmenter.outline(frame.picture, prompt), frame)
 
-    def _rank(self, frame: _Frame, sighting: Sighting, word: int | None = None) -> Ranking:
-        return finding.ranked(self._engine, frame.placed(sighting), word)
+    def _rank(self, frame: Shrunk, sighting: Sighting, word: int | None = None) -> Ranking:
+        return finding.ranked(self._engine, _placed(sighting, frame), word)
 
-    def _answer(self, frame: _Frame, sighting: Sighting, ranking: Ranking) -> Answer:
-        sighting, mask = frame.placed(sighting), _resized(sighting.over(frame.picture), frame.size)
+    def _answer(self, frame: Shrunk, sighting: Sighting, ranking: Ranking) -> Answer:
+        sighting, mask = _placed(sighting, frame), _resized(sighting.over(frame.picture), frame.size)
         scores = dict(zip(map(self._name, ranking.words.tolist()), ranking.scores.tolist(), strict=True))
         name = None if ranking.answer is None else self._name(ranking.answer)
         return Answer(name, ranking.confidence, scores, sighting.box, sighting.centre, mask)
@@ -117,17 +117,8 @@ class Recogniser:
         return self._learner.lexicon.names(word)[0]
 
 
-@dataclass(frozen=True, eq=False)
-class _Frame:
-    picture: Picture  # shrunk, if it was large
-    size: tuple[int, int]  # the width and height that it had
-
-    @property
-    def scale(self) -> float:
-        return max(self.size) / max(self.picture.shape[:2])
-
-    def placed(self, sighting: Sighting) -> Sighting:
-        return replace(sighting, scale=self.scale)
+def _placed(sighting: Sighting, frame: Shrunk) -> Sighting:
+    return replace(sighting, scale=frame.scale)
 
 
 def _whole(numbers: Any, count: int) -> Any:

@@ -34,8 +34,8 @@ def _find(kind: str, name: str, built_in: dict[str, str], base: type) -> Any:
         raise Refused(f"unknown_{kind}", f'there is no {kind} "{name}"; {cure}')
     try:
         found = resolve_name(built_in.get(name, name))
-    except (ImportError, AttributeError, ValueError) as error:
-        raise Refused(f"unknown_{kind}", f'cannot load the {kind} "{name}": {error}; {cure}') from error
+    except (Exception, SystemExit) as error:
+        raise Refused(f"unknown_{kind}", f'cannot load the {kind} "{name}": {error!r}; {cure}') from error
     if not (isinstance(found, type) and issubclass(found, base)):
         raise Refused(f"unknown_{kind}", f'"{name}" is not a subclass of {base.__module__}.{base.__name__}')
     return found

@@ -181,7 +181,8 @@ class Calibration(BaseModel):
         return cv2.pointPolygonTest(hull, np.asarray(mm).tolist(), True) > -(BEYOND_MM if self.arm else BEYOND_SHEET_MM)
 
     def verify(self, camera: str, view: View) -> None:
-        if camera != self.camera or view.size != self.size:
+        # A stored size may be out by a pixel of the shrunk frame.
+        if camera != self.camera or np.abs(np.subtract(view.size, self.size)).max() >= view.scale:
             raise Refused("camera_changed", f"the camera or its picture size is not the calibrated one; {AGAIN}")
         if landmarks.has_moved(self._view, self.landmarks, view.picture):
             raise Refused(

@@ -29,7 +29,7 @@ def ranked(thing: Mask, jaws: Jaws, neighbours: Mask) -> list[PixelGrasp]:
     """Those that give the neighbours a berth come first, and wide ones last."""
     found, roomy = grasps(thing, jaws, neighbours), []
     with suppress(Refused):
-        roomy = grasps(thing, jaws, grown(neighbours, BERTH_MM))
+        roomy = grasps(thing, jaws, with_margin(neighbours, BERTH_MM))
     return sorted(dict.fromkeys([*roomy[:MOST_ROOMY], *found]), key=lambda grasp: grasp.width > FIRM_MM)
 
 
@@ -52,6 +52,6 @@ def fingers(grasp: PixelGrasp, room: float, breadth: float) -> Mask:
     return np.asarray(cv2.fillConvexPoly(empty, np.rint(corners).astype(np.int32), (1,)) > 0)
 
 
-def grown(mask: Mask, by: int) -> Mask:
+def with_margin(mask: Mask, by: int) -> Mask:
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * by + 1,) * 2)
     return np.asarray(cv2.dilate(mask.view(np.uint8), disc) > 0)

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from ...learner.percepts import Mask, Sighting
+from ...learner.percepts import Array, Mask, Sighting
 from ...learner.vision.colours import tints
-from ...learner.vision.shapes import Array, grown, shrunk
+from ...learner.vision.shapes import grown, shrunk
 from .overhead import thickness
 
 SIDE = 96  # sightings are judged at this size

@@ -28,7 +28,7 @@ from ...learner.percepts import Box, Mask, Point, Sighting
 from ..perception.views import cut_off
 from .calibration import Calibration
 from .foreign import without_shadow
-from .grasping import among_neighbours, fingers, grown, opened
+from .grasping import among_neighbours, fingers, opened, with_margin
 from .overhead import RADIUS_MM, Overhead, middle, moved, rotation
 
 TRIED_GRASPS = 60
@@ -218,7 +218,7 @@ def _with_turns(approaches: Iterable[_Approach], turn: float) -> Iterator[tuple[
 
 def _footprint(thing: Mask, grasp: PixelGrasp, jaws: Jaws, margin: float, turned_by: float) -> Mask:
     """What the thing and the open fingers cover when it is put down."""
-    return grown(_turned(thing | fingers(grasp, jaws.room + margin, jaws.breadth), turned_by), APART_MM)
+    return with_margin(_turned(thing | fingers(grasp, jaws.room + margin, jaws.breadth), turned_by), APART_MM)
 
 
 def _turned(mask: Mask, by: float) -> Mask:

@@ -7,8 +7,8 @@ are shaded unlike its top, so an edge runs all across it, at that distance from 
 import cv2
 import numpy as np
 
-from ...learner.percepts import Mask, Picture
-from ...learner.vision.shapes import Array, grown, shrunk, solidity
+from ...learner.percepts import Array, Mask, Picture
+from ...learner.vision.shapes import grown, shrunk, solidity
 from .overhead import RADIUS_MM, Overhead, moved, rotation, thickness
 
 CONVEX = 0.92  # the least share of its hull that a box or a cylinder fills

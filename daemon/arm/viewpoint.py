@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 from scipy.optimize import least_squares
 
-Array = NDArray[np.float64]
+type Array = NDArray[np.float64]
 
 USUAL_MM, USUAL_SPREAD = 700, 0.5  # from the table, and the spread of its logarithm: a flat table hardly tells
 MARKER_MM = 2.5  # how well a person places one

@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -48,8 +48,13 @@ class Vocabulary:
         self.rows: dict[int, records.WordRow] = {}
         self.lesson_count = 0
         self.generation = 0  # rises when the store is changed behind the learner's back
-        self._events = events
+        self._events, self._identity = events, object()
         learner.lesson_ids, learner.word_ids = store.ids.stream("lesson"), store.ids.stream("word")
+
+    @property
+    def state(self) -> Hashable:
+        """Answers may be cached by it. It changes with the lessons, and with the engine."""
+        return self._identity, self.store.revision
 
     def load(self) -> Iterator[tuple[int, int]]:
         """Teach the empty learner every stored lesson, yielding (done, total) while features are made again."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...learner.percepts import Picture, Sighting
-from ...learner.vision.change import changed
+from ...learner.vision.change import lies_in
 
 SIDE = 64  # pixels, to which a sighting is shrunk
 # Directions in Lab. Lightness counts for half, as it varies with the place on the table.
@@ -41,7 +41,5 @@ class Appearance:
         return abs(math.log(self.area / other.area)) + abs(math.log(self.elongation / other.elongation))
 
 
-def lies_in(sighting: Sighting, frame: Picture) -> bool:
-    """Whether a frame shows the sighting's pixels in the same place, give or take noise and light."""
-    (x, y), (height, width) = sighting.origin, sighting.mask.shape
-    return not changed(sighting.picture, frame[y : y + height, x : x + width], sighting.mask, DISTURBED)
+def is_undisturbed(sighting: Sighting, frame: Picture) -> bool:
+    return lies_in(sighting, frame, DISTURBED)

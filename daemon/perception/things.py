@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ...learner.percepts import Sighting
 from ...learner.vision.shapes import shared_area
-from .appearance import Appearance, lies_in
+from .appearance import Appearance, is_undisturbed
 from .tracker import TrackedSighting, same_place
 from .views import View, cut_off
 
@@ -93,7 +93,7 @@ def _is_intact(thing: WatchedThing, glimpses: list[Glimpse], view: View) -> bool
     if thing.reported is None:
         return False
     seen = thing.reported.seen
-    return any(each.seen is seen for each in glimpses) or lies_in(seen.sighting, view.picture)
+    return any(each.seen is seen for each in glimpses) or is_undisturbed(seen.sighting, view.picture)
 
 
 def _gap(thing: WatchedThing, glimpse: Glimpse, intact: bool, view: View) -> float:

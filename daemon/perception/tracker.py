@@ -1,7 +1,7 @@
 """From views to sightings with ids. Worker only."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,7 +12,7 @@ from ...learner import finding
 from ...learner.errors import Refused
 from ...learner.memory import Ranking
 from ...learner.percepts import Prompt, Sighting
-from ...learner.vision.change import changed
+from ...learner.vision.change import lies_in
 from ...learner.vision.segmentation import Segmentation
 from ...learner.vision.segmenter import Segmenter
 from ..lessons.store import Store
@@ -24,6 +24,7 @@ from .views import View
 
 MOST_OBJECTS = 64
 RELIT = 0.1, 0.03  # the most that a change of light does to a thing's area, and to each colour's share of it
+JITTER = 2, 0.03  # in pixels, plus a share of its length, by which the box of an unmoved thing may move
 REDRAWN = 0.15  # of its area, by which two outlines of an unmoved thing may differ
 
 
@@ -34,7 +35,7 @@ class TrackedSighting:
     id: int
     sighting: Sighting
     live: bool
-    ranked: tuple[tuple[int, int], Ranking] | None = None  # and for which state of which vocabulary
+    ranked: tuple[Hashable, Ranking] | None = None  # and for which state of which vocabulary
     time: float | None = None  # of the last frame that showed it
     measure: Callable[[TrackedSighting], replies.OnTable | None] | None = None
 
@@ -107,7 +108,7 @@ class Tracker:
         """The object that a person points at."""
         self._see_neighbours(vocabulary, view)
         segmenter, table = vocabulary.learner.engine.segmenter, self._table.seen_in(view)
-        sighting = segmenter.outline(view.picture, prompt.within(view.size, view.scale), table)
+        sighting = segmenter.outline(view.picture, prompt.within(view.picture, view.size), table)
         return self._identify(sighting, view, keep=False, exact=prompt != Prompt(prompt.at))
 
     def portrait(self, vocabulary: Vocabulary, view: View) -> TrackedSighting:
@@ -124,7 +125,7 @@ class Tracker:
         return held.seen
 
     def ranking(self, vocabulary: Vocabulary, seen: TrackedSighting, word: int | None = None) -> Ranking:
-        state, engine = (id(vocabulary), self._store.revision), vocabulary.learner.engine
+        state, engine = vocabulary.state, vocabulary.learner.engine
         if seen.ranked is None or seen.ranked[0] != state or seen.ranked[1].only_for not in (None, word):
             seen.ranked = state, finding.ranked(engine, seen.sighting, word)
             self._store.beat()
@@ -178,7 +179,7 @@ class Tracker:
 
 
 def same_place(one: Sighting, other: Sighting) -> bool:
-    slack = (2 + 0.03 * max(one.mask.shape)) * one.scale
+    slack = (JITTER[0] + JITTER[1] * max(one.mask.shape)) * one.scale
     return one.scale == other.scale and all(abs(a - b) <= slack for a, b in zip(one.box, other.box, strict=True))
 
 
@@ -196,5 +197,4 @@ def _unchanged(old: Sighting, new: Sighting, view: View) -> bool:
     """Whether the frame still holds the old sighting's pixels, give or take noise and light."""
     if not same_place(old, new) or abs(np.count_nonzero(old.mask) / np.count_nonzero(new.mask) - 1) > REDRAWN:
         return False
-    (x, y), (height, width) = old.origin, old.mask.shape
-    return not changed(old.picture, view.picture[y : y + height, x : x + width], old.mask)
+    return lies_in(old, view.picture)

@@ -12,7 +12,7 @@ from ...learner.errors import Refused
 from ...learner.percepts import Prompt, Sighting, Table
 from ...learner.vision.segmenter import Segmenter
 from ...learner.vision.shapes import box_overlaps, corners
-from .appearance import Appearance, lies_in
+from .appearance import Appearance, is_undisturbed
 from .views import View, cut_off
 
 MOST_VIEWS = 6
@@ -30,7 +30,7 @@ class Turning:
 
     def add(self, segmenter: Segmenter, view: View, table: Table | None) -> None:
         """A frame in which the thing is hidden, or cannot be told for sure, adds nothing."""
-        if view.size != self._start.size or lies_in(self.sightings[-1], view.picture):
+        if view.size != self._start.size or is_undisturbed(self.sightings[-1], view.picture):
             return
         for found in self._candidates(segmenter, view, table):
             if self._is_it(sighting := replace(found, scale=view.scale), appearance := Appearance.of(sighting)):
@@ -57,7 +57,7 @@ class Turning:
             and 1 / AREA_STEP < appearance.area / self._last.area < AREA_STEP
             and 1 / AREA_IN_ALL < appearance.area / self._first.area < AREA_IN_ALL
             and (not cut_off(sighting, size) or cut_off(self.sightings[0], size))
-            and not lies_in(sighting, self._start.picture)  # a neighbour, or the table
+            and not is_undisturbed(sighting, self._start.picture)  # a neighbour, or the table
         )
 
 

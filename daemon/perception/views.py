@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from ...learner import media
-from ...learner.percepts import Picture, Sighting
+from ...learner.percepts import Picture, Shrunk, Sighting, Size
 from ..lessons.jobs import Jobs
 from ..runtime.clock import unix_time
 from ..runtime.devices import Devices
@@ -12,10 +12,10 @@ from ..runtime.devices import Devices
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A frame from the camera (`live`) or a file, shrunk by `scale` if it was large."""
+    """A frame from the camera (`live`) or a file."""
 
-    picture: Picture
-    scale: float
+    picture: Picture  # shrunk, if it was large
+    size: Size  # that it had
     live: bool
     taken_at: float
 
@@ -24,8 +24,8 @@ class View:
         return unix_time(self.taken_at) if self.live else None
 
     @property
-    def size(self) -> tuple[int, int]:
-        return round(self.picture.shape[1] * self.scale), round(self.picture.shape[0] * self.scale)
+    def scale(self) -> float:
+        return Shrunk(self.picture, self.size).scale
 
 
 class Views:
@@ -46,11 +46,10 @@ class Views:
         if image is not None:  # decoded on the worker, so that many large ones at once cannot fill the memory
             return self._jobs.run(lambda _: View(*media.read_picture(image), live=False, taken_at=time.monotonic()))
         frame = self._devices.camera.fresh()
-        picture = media.shrink(frame.pixels)
-        return View(picture, max(frame.pixels.shape) / max(picture.shape), True, frame.taken_at)
+        return View(media.shrink(frame.pixels), frame.pixels.shape[1::-1], True, frame.taken_at)
 
 
-def cut_off(sighting: Sighting, size: tuple[int, int]) -> bool:
+def cut_off(sighting: Sighting, size: Size) -> bool:
     """Whether it runs out of a picture of this size."""
     x, y, width, height = sighting.box
     return min(x, y, size[0] - x - width, size[1] - y - height) < sighting.scale

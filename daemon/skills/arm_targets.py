@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...learner.errors import Refused
 from ...learner.percepts import Point, Sighting
-from ...learner.vision.change import changed
+from ...learner.vision.change import lies_in
 from ...learner.vision.shapes import overlap
 from ..arm.chances import names_any_sound
 from ..lessons.jobs import Jobs
@@ -20,7 +20,7 @@ from .arm_names import NameCheck
 from .find import Finder
 from .hear import Hearing, Naming
 
-SAME_THING = 0.85  # of two masks' union that they share
+SAME_OUTLINE = 0.85  # of two masks' union that they share
 
 
 @dataclass(frozen=True)
@@ -95,14 +95,13 @@ class Chooser:
         self, vocabulary: Vocabulary, view: View, then: Sighting, scene: list[TrackedSighting]
     ) -> TrackedSighting | None:
         """The same thing in the same place: it has the same outline, and the same pixels within it."""
-        (x, y), (height, width) = then.origin, then.mask.shape
-        if then.scale != view.scale or changed(then.picture, view.picture[y : y + height, x : x + width], then.mask):
+        if then.scale != view.scale or not lies_in(then, view.picture):
             return None
-        seen = next((now for now in scene if _shared(now.sighting, then, view) > SAME_THING), None)
+        seen = next((now for now in scene if _shared(now.sighting, then, view) > SAME_OUTLINE), None)
         if seen is None:  # it may be one that only a name or a click brings out
             with suppress(Refused):
                 seen = self._selector.resolve(vocabulary, Target(at=then.centre), view)
-        return seen if seen and _shared(seen.sighting, then, view) > SAME_THING else None
+        return seen if seen and _shared(seen.sighting, then, view) > SAME_OUTLINE else None
 
     def _by_name(self, vocabulary: Vocabulary, view: View, word: replies.Word, not_table: Sighting | None) -> Choice:
         matches = self._finder.search(vocabulary, word.id, view)

@@ -7,7 +7,7 @@ to the engine, and runs on the worker in short slices, so a command waits for on
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from random import Random
@@ -61,7 +61,7 @@ class Findings:
     complete: bool = False  # or else the time ran out
 
 
-def study(engine: Engine, words: Sequence[Sequence[DescribedLesson]], findings: Findings) -> Iterator[None]:
+def learn_in_rounds(engine: Engine, words: Sequence[Sequence[DescribedLesson]], findings: Findings) -> Iterator[None]:
     """Learn every word's first lesson, then every word's second, and so on, testing on those still to come."""
     for depth, lessons in enumerate(_rounds(words), 1):
         for lesson in lessons:
@@ -113,16 +113,16 @@ class Reviewer:
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
         self._one_at_a_time = threading.Lock()
-        self._last: tuple[tuple[int, int], Findings] | None = None  # and for which state of which vocabulary
+        self._last: tuple[Hashable, Findings] | None = None  # and for which state of which vocabulary
 
     def findings(self, caller: Caller) -> Findings:
         """For the lessons as they were when the trials began."""
         with self._one_at_a_time:
-            state = self._jobs.run(lambda vocabulary: (id(vocabulary), vocabulary.store.revision))
+            state, revision = self._jobs.run(lambda vocabulary: (vocabulary.state, vocabulary.store.revision))
             if self._last is None or self._last[0] != state:
-                findings = Findings(state[1])
+                findings = Findings(revision)
                 engine, words = self._jobs.run(lambda known: _scratch(known, list(known.learner.lexicon)))
-                learned = self._pace(study(engine, list(words.values()), findings), TRIAL_S, caller)
+                learned = self._pace(learn_in_rounds(engine, list(words.values()), findings), TRIAL_S, caller)
                 findings.complete = self._pace(hold_out(engine, findings), TRIAL_S, caller) and learned
                 findings.learned = {}  # features must not outlive a purge
                 self._last = state, findings

@@ -9,7 +9,7 @@ from ...learner.percepts import Sighting
 from ..lessons import records
 from ..lessons.jobs import Jobs
 from ..lessons.vocabulary import Vocabulary
-from ..perception.appearance import lies_in
+from ..perception.appearance import is_undisturbed
 from ..perception.selection import Selector, Target
 from ..perception.table import TableRecord
 from ..perception.tracker import TrackedSighting
@@ -47,7 +47,7 @@ class ViewTeaching:
         self._hearing.check(naming)
         view = self._selector.camera_view(target) or self._views.take()
         seen = self._jobs.run(lambda vocabulary: self._selector.resolve(vocabulary, target, view))
-        if target.object is not None and not (seen.live and lies_in(seen.sighting, view.picture)):
+        if target.object is not None and not (seen.live and is_undisturbed(seen.sighting, view.picture)):
             raise Refused("expired", f"object {seen.id} is not where it was; `showtell look` gives fresh ids")
         turning, end = Turning(seen.sighting, view), time.monotonic() + seconds
         while time.monotonic() < end:

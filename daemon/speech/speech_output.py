@@ -23,7 +23,7 @@ from .half_duplex import HalfDuplex
 
 log = logging.getLogger(__name__)
 
-type Speech = tuple[Samples, int] | None
+type Playback = tuple[Samples, int] | None
 ECHO_S = 0.25  # the room rings on after the speaker has stopped
 UNKNOWN = (440, 330)  # falling notes say "I don't know" in any language
 LEARNED = (523, 784)
@@ -36,7 +36,7 @@ class SpeechOutput:
 
     def __init__(self, devices: Devices, duplex: HalfDuplex, store: Store) -> None:
         self._devices, self._duplex, self._store = devices, duplex, store
-        self._next: Callable[[], Speech] | None = None
+        self._next: Callable[[], Playback] | None = None
         self._wake = threading.Condition()
         self._closing = False
         self.thread = RestartingThread("voice", self._speak)
@@ -61,12 +61,12 @@ class SpeechOutput:
         """Drop what has not been started."""
         self._queue(None)
 
-    def _queue(self, speech: Callable[[], Speech] | None) -> None:
+    def _queue(self, speech: Callable[[], Playback] | None) -> None:
         with self._wake:
             self._next = speech if self._devices.speaker.state.state == "ready" else None
             self._wake.notify()
 
-    def _speech(self, word: Word) -> Speech:
+    def _speech(self, word: Word) -> Playback:
         sound = self._store.lesson(word.example).sound()
         if sound is None:
             return _synthesise(word.name) if word.name else None
@@ -88,7 +88,7 @@ class SpeechOutput:
                     log.debug("the answer was not spoken: %s", error)
 
 
-def _notes(pitches: tuple[int, ...]) -> Speech:
+def _notes(pitches: tuple[int, ...]) -> Playback:
     times = np.arange(int(0.14 * RATE)) / RATE
     notes = [0.3 * np.hanning(len(times)) * np.sin(2 * np.pi * pitch * times) for pitch in pitches]
     return np.concatenate(notes).astype(np.float32), RATE

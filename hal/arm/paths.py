@@ -33,11 +33,8 @@ class Paths:
     clearance_mm: float  # above the table
     tick_s: float
 
-    def pose(
-        self, x: float, y: float, above_mm: float, gap_mm: float, yaw: float | None, max_tilt: float, lean: float = 0
-    ) -> Joints:
-        """The tip over (x, y) with the lowest finger at a height, and the hand as near as it can be to vertical, or to
-        leaning outwards by `lean`."""
+    def pose(self, x: float, y: float, above_mm: float, gap_mm: float, yaw: float | None, max_tilt: float) -> Joints:
+        """The tip over (x, y) with the lowest finger at a height, and the hand as near as it can be to vertical."""
         geometry, low, high = self.limits.geometry, self.limits.low, self.limits.high
         gripper = float(np.clip(geometry.gripper_angle(gap_mm), low[GRIPPER], high[GRIPPER]))
         height = self.limits.table_mm + above_mm
@@ -48,7 +45,7 @@ class Paths:
             pan = -cmath.phase(axis)
             roll = 0.0 if yaw is None else math.remainder(yaw + pan - geometry.jaw_at_zero, math.tau)
             allowed = float(np.clip(roll, low[ROLL], high[ROLL]))
-            if (found := self._nearest(HandPose(pan, abs(axis), aim, DOWN - lean, allowed), gripper, max_tilt)) is None:
+            if (found := self._nearest(HandPose(pan, abs(axis), aim, DOWN, allowed), gripper, max_tilt)) is None:
                 raise OutOfReach("it is too far from the arm's base, or too near")
             joints = found
             axis += complex(x, y) - complex(*geometry.tip(joints)[:2])

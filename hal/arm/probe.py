@@ -1,6 +1,5 @@
 """Finding arms on serial ports, for `showtell doctor`. Only questions are sent, so nothing moves."""
 
-from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,10 +19,9 @@ class FoundPort:
     problem: DeviceError | None = None  # why the port could not be opened
 
 
-def probe_ports(skip: Iterable[str] = (), folder: Path = Path("/dev/serial/by-id")) -> list[FoundPort]:
+def probe_ports(folder: Path = Path("/dev/serial/by-id")) -> list[FoundPort]:
     """Every USB serial port, by the name that survives a replug."""
-    skipped = {Path(port).resolve() for port in skip}
-    return [probe(str(port)) for port in sorted(folder.glob("*")) if port.resolve() not in skipped]
+    return [probe(str(port)) for port in sorted(folder.glob("*"))]
 
 
 def probe(port: str) -> FoundPort:

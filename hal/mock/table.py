@@ -55,7 +55,6 @@ class MockTable:
         self._colour: Colour = (214, 226, 232)
         self._light = 1.0
         self._hand = (0.0, 0.0)  # when it comes and when it has gone
-        self._shift = (0, 0)
         self._still: Pixels | None = None
         self._grain: NDArray[np.int8] | None = None
 
@@ -130,10 +129,6 @@ class MockTable:
             self._light = self._light if light is None else light
             self._still = None
 
-    def bump(self, right: int, down: int) -> None:
-        """Knock the camera, so that the picture shifts. Things keep their `at`, which is a place on the table."""
-        self._shift = (self._shift[0] + right, self._shift[1] + down)
-
     def hand(self, seconds: float) -> None:
         """A hand sweeps over the table, from now on. Returns at once."""
         if not 0 < seconds <= 600:
@@ -157,9 +152,6 @@ class MockTable:
             picture = picture.copy()
             sweep = 0.5 - 0.3 * math.cos(2.5 * (now - came))
             lay(picture, scaled(draw_hand(), HAND_SIZE), (WIDTH * sweep, HEIGHT - 50))
-        if any(self._shift):
-            shift = np.column_stack([np.eye(2), self._shift])
-            picture = cast(Pixels, cv2.warpAffine(picture, shift, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REFLECT))
         return cast(Pixels, cv2.addWeighted(picture, light, grain, 1, 0, dtype=cv2.CV_8U))
 
     def _thing(self, id: int) -> Placed:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 import onnx
-from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-type Array = NDArray[Any]
+from ..percepts import Array
+
 type Affine = tuple[Array, Array]  # weight (as torch lays it out) and bias
 
 _CONTRIB = "com.microsoft"

@@ -6,13 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..percepts import Array
 from . import whisper
 from .models import Models
 from .whisper_tokens import END, START, VOCABULARY, Tokenizer
 
-type Array = NDArray[Any]
 type Text = tuple[int, ...]  # tokens, from START on
 
 _DEPTH, _HEADS, _HEAD = 6, 8, 64

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 import onnx
 
-from .transformer import Affine, Array, Graph
+from ..percepts import Array
+from .transformer import Affine, Graph
 from .whisper_graph import pools, silent_frames
 from .whisper_tokens import VOCABULARY, read_vocabulary
 

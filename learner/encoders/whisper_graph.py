@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
+from ..percepts import Array
 from .mel import BANDS, SILENCE
 from .models import run_once
-from .transformer import Affine, Array, Block, Graph
+from .transformer import Affine, Block, Graph
 
 _HEAD = 64  # numbers in one attention head
 _FULL = 3000  # spectrogram steps in 30 s

@@ -5,10 +5,9 @@ from functools import cached_property
 from typing import ClassVar
 
 from ..memory import Features, Memory, Ranking
-from ..percepts import Sighting
+from ..percepts import Array, Sighting
 from ..vision.rooms import RoomSegmenter
 from ..vision.segmenter import Segmenter
-from ..vision.shapes import Array
 
 
 class Engine(Memory[Sighting]):

@@ -12,7 +12,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from .. import budget
 from ..errors import Refused
-from ..percepts import Picture
+from ..percepts import Picture, Shrunk
 
 WORKING_SIDE = 1280  # larger pictures are shrunk to this before anything else looks at them
 MAX_PIXELS = 210_000_000  # phones save up to 200 million
@@ -33,11 +33,11 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # such pictures are refused below
 
 
-def read_picture(data: bytes) -> tuple[Picture, float]:
-    """The picture upright and at most WORKING_SIDE long, and how many of the file's pixels make one of its own."""
+def read_picture(data: bytes) -> Shrunk:
+    """Upright, and at most WORKING_SIDE long."""
     try:
         image: Image.Image = Image.open(io.BytesIO(data), formats=list(BYTES_PER_PIXEL))
-        pixels, longest = image.width * image.height, max(image.size)
+        pixels, longest, size = image.width * image.height, max(image.size), image.size
         if pixels > MAX_PIXELS or longest > MAX_SIDE:
             raise Image.DecompressionBombError
         if longest > WORKING_SIDE:  # a JPEG is then decoded at a half, a quarter or an eighth of its size
@@ -57,7 +57,7 @@ def read_picture(data: bytes) -> tuple[Picture, float]:
         raise Refused("bad_image", f"the image is a damaged picture ({str(error).strip()}); {_CURE}") from error
     ImageOps.exif_transpose(image, in_place=True)
     picture = shrink(_opaque(image))
-    return picture, longest / max(picture.shape[:2])
+    return Shrunk(picture, size[::-1] if (size[0] - size[1]) * (image.width - image.height) < 0 else size)
 
 
 def _memory_for(image: Image.Image, pixels: int, data: bytes) -> int:

@@ -11,9 +11,8 @@ from ..learner import Learner
 from ..matchers.default import DefaultMatcher, odds
 from ..matchers.default.matcher import CLEAR
 from ..matchers.default.spotting import Stretch, spot
-from ..matchers.default.warp import Array
 from ..memory import Features, Ranking
-from ..percepts import Sound
+from ..percepts import Array, Sound
 from ..speech.word import LONGEST_NAME_S, too_long
 from ..speech.writing import plain
 from . import guesses

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..matchers.default.sounds import FRAME_S, fast_frames, spoken
 from ..matchers.default.spotting import Stretch
-from ..matchers.default.warp import Array, cheapest, path
+from ..matchers.default.warp import cheapest, path
 from ..memory import Features
+from ..percepts import Array
 from ..weights import thresholds
 
 LEVEL = 0.75  # the quantile of a sentence's cosines that stands for its shared words

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..encoders import whisper
 from ..encoders.models import Models
-from ..encoders.whisper_decoder import Array, Decoder, Text
-from ..percepts import RATE
+from ..encoders.whisper_decoder import Decoder, Text
+from ..percepts import RATE, Array
 from ..speech.transcript import opening
 from ..speech.writing import languages_of, script
 

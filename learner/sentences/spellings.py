@@ -12,8 +12,9 @@ from rapidfuzz.fuzz import ratio
 
 from ..encoders import whisper_decoder
 from ..encoders.models import Models
-from ..encoders.whisper_decoder import Array, Text
+from ..encoders.whisper_decoder import Text
 from ..encoders.whisper_tokens import END, Tokenizer
+from ..percepts import Array
 from ..speech.transcript import Transcript, opening
 from ..speech.writing import NOT_LATIN, is_spaced, languages_of, plain, script
 from ..weights import thresholds

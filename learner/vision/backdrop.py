@@ -2,15 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from ..percepts import Picture
-
-type Array = NDArray[Any]
+from ..percepts import Array, Picture
 
 GRID = 32  # samples along each side
 CLEAN = 0.9, 3  # the least `rim` and the most `grain` of a clean table

@@ -11,7 +11,7 @@ from . import outlining
 from .colours import colours
 from .head import Prediction, Window
 from .plain_table import PlainTable
-from .proposals import SAME_EXTENT, Proposal, all_things, is_one_body, leaders, propose
+from .proposals import PERSON, SAME_EXTENT, Proposal, all_things, is_one_body, leaders, propose
 from .segmentation import ObjectCandidate
 from .shapes import boxes_meet, corners, grown, is_among, overlap, rim_of, without_pinholes
 
@@ -24,7 +24,7 @@ SAME_PIECE = 0.75  # the overlap at which a mask and a piece on a plain table ar
 LARGEST_THING = 0.24  # of the frame: a larger piece may be a board or a mat
 STALE = 0.35  # a recorded table is no help once this share of the frame differs from it
 GROUND = 0.6  # of the frame's rim
-NO_THING = -4  # the log odds of being on any thing, below which a point is on none
+OFF_THINGS = -4  # the log odds of being on any thing, below which a point is on none
 SHADOW = 0.2  # of a piece: if this much is on no thing, the piece has taken in a shadow, a reflection or a crack
 GRID = 160  # points along the frame's longer side, at which proposals are compared
 WITHIN = 0.6  # of a proposal, that lies in a piece or a whole if it belongs to that
@@ -40,7 +40,7 @@ def candidates(
 ) -> list[ObjectCandidate]:
     """A proposal stands out if its objectness is above `least`, and no better one covers it."""
     prediction = Prediction.of(models, frame, window)
-    step = max(1, max(frame.shape) // GRID)
+    step = int(np.clip(max(frame.shape) // GRID, 1, min(frame.shape[:2])))
     points = np.mgrid[step // 2 : frame.shape[0] : step, step // 2 : frame.shape[1] : step][::-1].transpose(1, 2, 0)
     close = [each for each in propose(prediction) if each.objectness > WORTH_KEEPING]
     masks, wholes = (
@@ -50,7 +50,7 @@ def candidates(
     standing = _with_wholes(leaders(_but_ground(masks), least), masks, _but_ground(wholes))
     masks, found = masks | wholes, []
     if plain := helpful_table(frame, table):
-        differs, on_thing = np.zeros(points.shape[:2], bool), all_things(prediction).odds_at(points) > NO_THING
+        differs, on_thing = np.zeros(points.shape[:2], bool), all_things(prediction).odds_at(points) > OFF_THINGS
         for piece in plain.things():
             sighting = Sighting.cut(frame, *plain.outlined(piece))
             own = sighting.over(frame)[step // 2 :: step, step // 2 :: step]
@@ -70,7 +70,8 @@ def candidates(
     covered = np.any([*masks.values(), np.zeros(points.shape[:2], bool)], axis=0)
     pixels, owned = frame[step // 2 :: step, step // 2 :: step][covered], [mask[covered] for mask in masks.values()]
     for each, tints in zip(masks, colours(pixels, np.array(owned)) if masks else (), strict=True):
-        outline, stands_out = partial(outlining.sighting, models, frame, each), each in standing and each.person < 0.5
+        outline = partial(outlining.sighting, models, frame, each)
+        stands_out = each in standing and each.person < PERSON
         found.append(ObjectCandidate(each.box, outline, stands_out, each.objectness, np.r_[each.embedding, tints]))
     return found
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..percepts import Box, Mask, Picture
+from ..percepts import Box, Mask, Picture, Sighting
 
 CELL = 4  # pixels along the side of a cell, whose mean has a quarter of their noise
 MOST_CELLS = 160  # along a picture, so that a large frame is judged as one of 640 pixels is
@@ -19,9 +19,15 @@ def changed(before: Picture, after: Picture, within: Mask | None = None, share: 
     return before.shape != after.shape or bool(_changed_cells(before, after, within)[1] > share)
 
 
-def changed_box(before: Picture, after: Picture, within: Mask | None = None) -> Box | None:
+def lies_in(sighting: Sighting, frame: Picture, share: float = SPECK) -> bool:
+    """Whether a frame shows the sighting's pixels in the same place, all but this share of them."""
+    (x, y), (height, width) = sighting.origin, sighting.mask.shape
+    return not changed(sighting.picture, frame[y : y + height, x : x + width], sighting.mask, share)
+
+
+def changed_box(before: Picture, after: Picture) -> Box | None:
     """Round all that has changed, between two pictures of one size."""
-    cells, share = _changed_cells(before, after, within)
+    cells, share = _changed_cells(before, after, None)
     if share <= SPECK:
         return None
     box = np.multiply(

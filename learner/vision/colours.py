@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .shapes import Array
+from ..percepts import Array
 
 HUES = 24
 GREY = 0.03, 0.25  # the saturation up to which a pixel counts only as a grey, and from which only as a hue

@@ -8,8 +8,8 @@ the pattern, which a thing hides.
 import cv2
 import numpy as np
 
-from ..percepts import Mask, Picture
-from .backdrop import Array, Backdrop
+from ..percepts import Array, Mask, Picture
+from .backdrop import Backdrop
 from .shapes import grown, rim_of, shrunk, square
 
 DARKEST_SHADE, BRIGHTEST_GLARE = -0.6, 0.35  # as shares of the table's own brightness
@@ -20,7 +20,7 @@ NOISE = 4, 3  # a contrast is faint up to so many grey levels, and so many times
 TINTED = 0.13, 3.5, 3.5  # the tint that a shadow may have: by its contrast, in levels, and by the table's own tint
 PLAINLY = 2.5  # times a faint contrast, at which what is too dark or bright for shade is surely a thing
 EDGE = 0.7, 0.35, 1.2  # of the most contrast near an edge, the least inside and most outside; its step, in faint ones
-_TABLE, _THING = 1, 2
+_THING = 2  # the watershed's marker for things; the table's is 1
 
 
 def foreground(picture: Picture, backdrop: Backdrop, recorded: bool = False) -> Mask:

@@ -10,8 +10,7 @@ import numpy as np
 
 from ..encoders.dinov2 import PATCH, WIDTH, patch_features
 from ..encoders.models import Models, open_graph
-from ..percepts import Picture
-from .shapes import Array
+from ..percepts import Array, Picture
 
 HEAD, DECODER = (Path(__file__).with_name(f"mask_{part}.onnx") for part in ("head", "decoder"))
 FINE = 8  # pixels along a patch's side, in the picture that the head is given

@@ -7,20 +7,22 @@ import numpy as np
 from scipy.special import expit
 
 from ..encoders.models import Models
-from ..percepts import Box, Mask, Picture, Point, Sighting
+from ..percepts import Array, Box, Mask, Picture, Point, Sighting
 from .head import CELLS, Prediction, Window
-from .proposals import SAME_EXTENT, Proposal, all_things, elect, joined, leaders, propose
-from .shapes import Array, box_overlaps, corners, grown, hull, is_among, rim_of
+from .proposals import PERSON, SAME_EXTENT, Proposal, all_things, elect, joined, leaders, propose
+from .shapes import box_overlaps, corners, grown, hull, is_among, rim_of
 from .tips import with_tips
 
 CLOSE_PATCHES = 16  # along the side of a window about one thing
 ZOOM = 1.42  # that window's side over the thing's, as the head was fitted
+BOX_ZOOM = ZOOM - 0.1  # a person's box is a little loose
 FIRST_PATCHES = 192  # in the first look at a frame that has been clicked
 MISSED = 0.25  # where that look finds nothing, the next is at this share of the frame
 MOST_LOOKS = 3  # close ones; another is taken only while the thing outgrows its window, or is lost in it
 NO_THING = 0.3  # a click means nothing if the patches about it are less likely than this to be on a thing
 SUPPORT = 0.11  # of the frame: what is larger may be only what the clicked thing lies on
 ON_SUPPORT = (0.25, 0.6), 12  # the windows that look for that thing: their sides, as shares of its; and their patches
+SURE_THING = 0.5  # the objectness that it needs there
 RUNS_OUT = 0.08  # of that window's rim: what covers more goes on beyond it
 AROUND = 0.25  # of a thing's surroundings there; if more is on some thing, it is a label or a pattern
 FILLS_BOX = 0.3  # a thing that takes up less of a box is not what the box was drawn round
@@ -65,7 +67,7 @@ def at_click(models: Models, frame: Picture, point: Point) -> Proposal | None:
 
 def in_box(models: Models, frame: Picture, box: Box) -> Mask:
     """The thing that fills a box, however loosely it was drawn; else all the things in it; else all of it."""
-    prediction = Prediction.of(models, frame, Window.about(corners(box), ZOOM - 0.1, CLOSE_PATCHES))
+    prediction = Prediction.of(models, frame, Window.about(corners(box), BOX_ZOOM, CLOSE_PATCHES))
     allowed = np.zeros(frame.shape[:2], bool)
     reach = (corners(box) + BOX_SLACK * np.array([-box[2], -box[3], *box[2:]])).clip(0).round().astype(int)
     allowed[reach[1] : reach[3], reach[0] : reach[2]] = True
@@ -84,7 +86,7 @@ def in_box(models: Models, frame: Picture, box: Box) -> Mask:
 def filling_picture(models: Models, picture: Picture) -> Filling:
     """The thing that best fills a picture, as if a box had been drawn round all of it."""
     box = 0, 0, picture.shape[1], picture.shape[0]
-    prediction = Prediction.of(models, picture, Window.about(corners(box), ZOOM - 0.1, CLOSE_PATCHES))
+    prediction = Prediction.of(models, picture, Window.about(corners(box), BOX_ZOOM, CLOSE_PATCHES))
     return _filling(prediction, picture, box, np.ones(picture.shape[:2], bool))
 
 
@@ -154,7 +156,7 @@ def _close_parts(models: Models, frame: Picture, proposal: Proposal) -> list[Pro
 
 def _parts(prediction: Prediction, main: Proposal, guide: Mask, box: Array) -> list[Proposal]:
     """A thing's main part, those that it surrounds, and those within a guide that help it to fill a box."""
-    masks = {each: each.odds > 0 for each in (main, *propose(prediction)) if each is main or each.person < 0.5}
+    masks = {each: each.odds > 0 for each in (main, *propose(prediction)) if each is main or each.person < PERSON}
     parts, rest = [main], [each for each in leaders(masks, min(PART, main.objectness / 2)) if each is not main]
     while True:
         so_far = joined(parts)
@@ -233,7 +235,7 @@ def _lying_on(models: Models, frame: Picture, support: Proposal, point: Point) -
         reach = (support.box[2:] - support.box[:2]).max() * share / 2
         window = Window.about(np.add(point * 2, (-reach, -reach, reach, reach)), 1, ON_SUPPORT[1])
         prediction = Prediction.of(models, frame, window)
-        if (found := _clicked(prediction, point)) is None or found.objectness < 0.5:
+        if (found := _clicked(prediction, point)) is None or found.objectness < SURE_THING:
             break
         surest = max(surest, found.objectness)
         if rim_of(own := found.odds > 0).mean() < RUNS_OUT:

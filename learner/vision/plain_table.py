@@ -11,7 +11,7 @@ from .backdrop import Backdrop
 from .foreground import foreground
 from .shapes import grown, rim_of, shrunk, square, without_pinholes
 
-WORKING_SIDE = 400  # a frame is shrunk by a whole factor until it fits
+LONGEST_SIDE = 400  # a frame is shrunk by a whole factor until it fits
 SMALLEST = 1 / 5000  # of the frame: anything smaller is a speck
 GAP = 3  # working pixels: parts nearer than this are one thing
 FAIR_PART = 0.1  # of a mask, that differs from the table if it is of a new thing
@@ -42,7 +42,7 @@ class PlainTable:
         x, y, width, height = table.region if table else (0, 0, *frame.shape[1::-1])
         self._corner, self._shape = (x, y), frame.shape[:2]
         self._frame = frame[y : y + height, x : x + width]
-        self._step = min(ceil(max(frame.shape[:2]) / WORKING_SIDE), *self._frame.shape[:2])
+        self._step = min(ceil(max(frame.shape[:2]) / LONGEST_SIDE), *self._frame.shape[:2])
         self._picture = self._small(self._frame)
         self._empty = self._small(table.empty[y : y + height, x : x + width]) if table else None
         self._smallest = max(2, SMALLEST * frame.shape[0] * frame.shape[1] / self._step**2)

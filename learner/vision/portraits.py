@@ -8,7 +8,7 @@ from ..percepts import Mask, Picture, Sighting
 from . import outlining
 from .head import Prediction, Window
 from .plain_table import PlainTable
-from .proposals import Proposal, leaders, propose
+from .proposals import PERSON, Proposal, leaders, propose
 from .segmenter import against_backdrop
 from .shapes import grown, rim_of
 
@@ -52,7 +52,7 @@ def _subject(proposals: list[Proposal], picture: Picture, held: bool) -> Proposa
     """The thing that is far larger and nearer the middle than any other."""
     size = np.array(picture.shape[1::-1])
     masks = {each: each.odds > 0 for each in proposals}
-    things = [each for each in leaders(masks, outlining.PART) if each.person < 0.5]
+    things = [each for each in leaders(masks, outlining.PART) if each.person < PERSON]
     off_centre = [np.linalg.norm((each.box[:2] + each.box[2:]) / size - 1) for each in things]
     weights = np.array([masks[each].mean() for each in things]) * np.exp(-2 * np.square(off_centre))
     weights *= [AT_EDGE if rim_of(masks[each]).any() else 1 for each in things]

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from scipy.special import expit, logit
 
-from ..percepts import Mask, Picture, Point
+from ..percepts import Array, Mask, Picture, Point
 from .head import CELLS, Prediction, Window
-from .shapes import Array, box_overlaps, without_pinholes
+from .shapes import box_overlaps, without_pinholes
 
 SAME_BOX = 0.62  # the overlap at which two patches speak of one thing
 FAINT = 0.06  # a patch that is less likely to be on a thing proposes none
@@ -21,6 +21,7 @@ COLOUR = 0.5  # what a pixel's colour counts for at an edge, beside the head
 SHARED = 0.35  # of a proposal that better ones may cover, if it is to be a thing or a part in its own right
 SMALL_PART = 0.4  # of a thing's main part: what is larger and touches it is more often a neighbour than a cap or a plug
 SHARP_SIDE = 256  # edges are sharpened at no more than this size
+PERSON = 0.5  # the chance above which a proposal is a person or a hand
 LEAST_PERSON = 0.15  # the objectness under which a hand is only a guess
 LEAST_COVER = 0.25  # of one patch
 SPECK = 0.1  # of a mask's largest piece
@@ -42,7 +43,7 @@ class Proposal:
 
     @property
     def is_person(self) -> bool:
-        return self.person > 0.5 and self.objectness > LEAST_PERSON
+        return self.person > PERSON and self.objectness > LEAST_PERSON
 
     def odds_at(self, points: Array) -> Array:
         """At points of the frame. Beyond the window they are low."""

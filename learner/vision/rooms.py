@@ -11,6 +11,7 @@ from .candidates import APART, SAME_PIECE, candidates, helpful_table, may_be_mat
 from .change import changed_box
 from .head import DECODER, HEAD, Window, network
 from .portraits import portrait
+from .proposals import PERSON
 from .segmentation import ObjectCandidate, Segmentation
 from .segmenter import Segmenter
 from .shapes import boxes_meet, corners, grown, is_among, overlap, rim_of
@@ -91,7 +92,7 @@ def _is_all_of(models: Models, frame: Picture, mask: Mask, piece: Mask) -> bool:
     if not mask.any() or not rest.any():
         return not mask.any()
     other = outlining.at_click(models, frame, Sighting(frame, rest).centre)
-    if other is not None and other.person > 0.5:
+    if other is not None and other.person > PERSON:
         return False
     is_faint = other is None or bool(other.objectness < APART and rest.sum() < HEAP * mask.sum())
     return is_faint or overlap(outlining.whole_mask(other, frame), mask) > AGAIN

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..percepts import Picture, Sighting, Table
-from .shapes import Array, corners
+from ..percepts import Array, Picture, Sighting, Table
+from .shapes import corners
 
 
 @dataclass(eq=False)

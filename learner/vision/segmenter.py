@@ -8,6 +8,7 @@ from .plain_table import Piece, PlainTable
 from .segmentation import ObjectCandidate, Segmentation
 
 LEAST_RIM = 0.3  # a portrait has a background if one smooth surface makes up this share of its rim
+BLANK = 8  # grey levels of grain, under which a picture with no piece in it shows nothing
 LEAST_PART = 0.02  # of a portrait's largest piece: anything smaller is dirt
 
 
@@ -28,7 +29,7 @@ class Segmenter:
 
     def outline(self, frame: Picture, prompt: Prompt, table: Table | None = None) -> Sighting:
         """The object that a person points at."""
-        mask = self._prompted(frame, prompt.within((frame.shape[1], frame.shape[0])), table)
+        mask = self._prompted(frame, prompt.within(frame), table)
         if mask is None or not mask.any():
             cure = "choose a point on the object, or draw a box round it"
             raise Refused("nothing_there", f"there is only bare table or background at that point; {cure}")
@@ -58,7 +59,7 @@ class Segmenter:
 
 def against_backdrop(picture: Picture, plain: PlainTable) -> Sighting:
     pieces = plain.pieces()
-    if not pieces and plain.backdrop.grain < 8:
+    if not pieces and plain.backdrop.grain < BLANK:
         raise Refused("nothing_there", "the picture is blank; use one that shows the object")
     if not pieces or plain.backdrop.rim < LEAST_RIM:
         return Sighting.whole(picture)

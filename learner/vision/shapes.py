@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..percepts import Box, Mask, Sighting
+from ..percepts import Array, Box, Mask, Sighting
 
-type Array = NDArray[Any]
+SAME_BOX = 0.6  # the overlap at which two boxes are probably of one thing
 
 
 @cache
@@ -77,7 +77,7 @@ def boxes_meet(box: Array, other: Array) -> bool:
     return bool(box_overlaps(box[None], other[None]) > 0)
 
 
-def is_among(box: Array, others: Array, least: float = 0.6) -> bool:
+def is_among(box: Array, others: Array, least: float = SAME_BOX) -> bool:
     return bool(box_overlaps(box[None], others).max(initial=0) > least)
 
 

@@ -60,6 +60,7 @@ def test_an_arm_of_ones_own_is_not_moved_without_leave(tmp_path, capsys, monkeyp
     assert "skipped  it follows goals" in capsys.readouterr().out
 
 
+@pytest.mark.long
 def test_the_example_keeps_the_contract_and_serves_a_daemon(tmp_path, capsys, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "docs/examples")
     monkeypatch.setenv("PYTHONPATH", f"{ROOT / 'docs/examples'}:{ROOT / 'tests'}")

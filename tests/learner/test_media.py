@@ -94,9 +94,9 @@ def test_a_picture_is_recognised_however_it_was_saved(engine, kind):
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIC"])
 def test_exif_rotation_is_applied_so_that_points_mean_what_a_viewer_shows(kind):
     size = (2601, 1951) if kind == "PNG" else CLEAN.size
-    upright, scale = read_picture(HEIC if kind == "HEIC" else sideways(kind, size))
+    upright, given = read_picture(HEIC if kind == "HEIC" else sideways(kind, size))
     assert np.abs(upright.astype(int) - np.asarray(CLEAN.resize(upright.shape[1::-1]))[..., ::-1]).mean() < 2
-    assert upright.shape[1] * scale == pytest.approx(size[0])
+    assert given == size
 
 
 @pytest.mark.parametrize("kind", SOUNDS)

@@ -1,13 +1,17 @@
 """Teaching from one picture of a desk, and finding in another, through the socket."""
 
+from contextlib import suppress
+
 import cv2
 import numpy as np
+import pytest
 
 from showtell.learner import media
 from showtell.tools.bench.frames import Room
+from showtell.tools.client import ShowtellError
 from support import ROOT, scale
 from support.accuracy import assert_right
-from support.daemons import refused, showtell
+from support.daemons import photo, refused, showtell
 from support.rooms import desk
 
 
@@ -66,6 +70,7 @@ def test_a_box_is_in_the_pixels_of_a_large_file_and_a_bad_one_is_refused(robot):
     assert robot.status()["lessons"] == 0
 
 
+@pytest.mark.long
 def test_things_in_real_rooms_are_found_by_name(data, setup, robot):
     room = Room(data, "drinks", setup, asked=scale(4, 8))
     taught, asked = room.split(0, 3)
@@ -78,3 +83,23 @@ def test_things_in_real_rooms_are_found_by_name(data, setup, robot):
             outcome = room.judge(frame, name, *((1, matches[0]["box"]) if matches else ()))
             right.append(outcome.hit if outcome.present else not matches)
     assert_right(right, usual=0.9)
+
+
+@pytest.mark.parametrize("size", [(3000, 2000), (2001, 3003)])
+def test_every_pixel_of_a_large_file_can_be_pointed_at(plain, size):
+    robot, (width, height) = plain.client, size
+    large = media.jpeg(np.full((height, width, 3), 200, np.uint8))
+    assert robot.look(large)["size"] == list(size)
+    for box in ((0, 0, 400, 5), (width - 2, height - 1, 50, 50)):
+        assert min(robot.outline(image=large, box=box)["sighting"]["box"][2:]) >= 4
+    with refused("nothing_there"):
+        robot.outline(image=large, at=(width - 1, height - 1))
+
+
+def test_a_sliver_of_a_picture_is_searched_or_refused(robot):
+    robot.teach("cup", image=photo("cup"))
+    for shape in ((4, 1280), (1280, 1), (1, 1), (9, 700)):
+        sliver = media.png(np.random.default_rng(0).integers(190, 210, (*shape, 3), np.uint8))
+        assert robot.look(sliver)["size"] == list(shape[::-1]) and robot.find("cup", image=sliver)["matches"] == []
+        with suppress(ShowtellError):  # the fixture fails on a traceback
+            robot.ask(image=sliver, at=(0, 0))

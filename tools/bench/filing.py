@@ -9,8 +9,8 @@ import numpy as np
 from ...learner.learner import Described, Learner
 from ...learner.matchers.default import DefaultMatcher
 from ...learner.matchers.default.sounds import scores
-from ...learner.matchers.default.warp import Array
 from ...learner.memory import Features, Setup
+from ...learner.percepts import Array
 from ...learner.speech.word import isolate_word
 from ..evaluate.material import Pictures, Sounds, source_of
 from ..evaluate.measures import filed_right

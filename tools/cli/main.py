@@ -131,19 +131,21 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     module_name = f"{__package__}.{'import_' if name == 'import' else name.replace('-', '_')}"
     __import__(module_name)
     args.module = sys.modules[module_name]
-    args.parser = argparse.ArgumentParser(
-        f"showtell {name}", description=args.module.__doc__, formatter_class=Formatter
-    )
+    args.parser = CommandParser(f"showtell {name}", description=args.module.__doc__, formatter_class=Formatter)
     args.module.arguments(args.parser)
-    _common(args.parser, socket=argparse.SUPPRESS, as_json=argparse.SUPPRESS)
     return args.parser.parse_args(rest, args)
 
 
 def _common(parser: argparse.ArgumentParser, socket: object, as_json: object) -> None:
     """These may stand before the command or after it, and after its own subcommand."""
-    parser.add_argument("--socket", metavar="PATH", default=socket, help="the daemon's socket; also $SHOWTELL_SOCKET")
-    parser.add_argument("--json", action="store_true", default=as_json, help="print the reply as JSON")
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for inner in action.choices.values():
-                _common(inner, argparse.SUPPRESS, argparse.SUPPRESS)
+    group = parser.add_argument_group("for every command")
+    group.add_argument("--socket", metavar="PATH", default=socket, help="the daemon's socket; also $SHOWTELL_SOCKET")
+    group.add_argument("--json", action="store_true", default=as_json, help="print the reply as JSON")
+
+
+class CommandParser(argparse.ArgumentParser):
+    """argparse makes a subcommand's parser of the same class."""
+
+    def __init__(self, prog: str, **options: object) -> None:
+        super().__init__(prog, **options)  # type: ignore[arg-type]
+        _common(self, socket=argparse.SUPPRESS, as_json=argparse.SUPPRESS)

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors.numpy import save_file
 
 from ...hal.mock.voices import voice
@@ -20,14 +19,12 @@ from ...learner.encoders import dinov2, siglip, whisper, whisper_decoder
 from ...learner.encoders.mel import SILENCE, log_mel
 from ...learner.encoders.models import Encoder, Models
 from ...learner.media import resample
-from ...learner.percepts import RATE, Picture, Sound
+from ...learner.percepts import RATE, Array, Picture, Sound
 from ...learner.speech.transcript import opening
 
 FOLDER = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "references"
 MOST_ROWS = 16
 DECODED = slice(0, 2000)  # the tokens whose chances are kept
-
-type Array = NDArray[Any]
 
 
 class Case(NamedTuple):

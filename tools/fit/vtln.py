@@ -12,8 +12,8 @@ from ...learner.encoders import whisper
 from ...learner.encoders.models import Models
 from ...learner.errors import Refused
 from ...learner.matchers.default import vtln
-from ...learner.matchers.default.warp import Array
 from ...learner.media import read_sound
+from ...learner.percepts import Array
 from ...learner.speech.word import isolate_word
 from ..bench.conditions import faster, slower
 from ..folders import SOUNDS, by_name

@@ -41,7 +41,7 @@ class Archive:
     def lesson(self, packed: PackedLesson) -> records.Lesson:
         """Decoded and encoded again, so that only what we wrote ourselves is ever stored."""
         try:
-            picture, factor = media.read_picture(self._read(packed.picture))
+            picture, _ = read = media.read_picture(self._read(packed.picture))
             mask = media.read_picture(self._read(packed.mask))[0][..., 0] > 127
             sound = None if packed.recording is None else media.read_sound(self._read(packed.recording))
             whole = None if packed.utterance is None else media.read_sound(self._read(packed.utterance))
@@ -53,7 +53,7 @@ class Archive:
             raise _bad(f"the recording of lesson {packed.key} is not 0.05 to {LONGEST_RECORDING_S} s long")
         if whole is not None and (sound is None or len(whole) > LONGEST_UTTERANCE_S * RATE):
             raise _bad(f"the utterance of lesson {packed.key} is over {LONGEST_UTTERANCE_S} s, or has no recording")
-        sighting = Sighting(picture, mask, packed.origin, packed.scale * factor)
+        sighting = Sighting(picture, mask, packed.origin, packed.scale * read.scale)
         lesson = records.Lesson.of(sighting, sound, None if packed.name is None else names.clean(packed.name), whole)
         return lesson._replace(key=packed.key, taught_at=packed.taught_at)
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from ...memory import Ranking
-from ...vision.shapes import Array
+from ...percepts import Array
 from ...weights import thresholds
 from .embedding import BOTH_ENCODERS
 from .gallery import Comparison

@@ -15,8 +15,7 @@ from scipy.special import softmax
 
 from ...encoders import dinov2, siglip
 from ...encoders.models import Models
-from ...percepts import Sighting
-from ...vision.shapes import Array
+from ...percepts import Array, Sighting
 from .crops import Crop
 
 METRIC = Path(__file__).with_name("metric.safetensors")

@@ -11,10 +11,9 @@ from ...encoders.dinov2 import DINOV2, WIDTH
 from ...encoders.siglip import SIGLIP
 from ...fingerprint import fingerprint, probe_sighting
 from ...memory import Features, Ranking, Setup
-from ...percepts import Sighting
+from ...percepts import Array, Sighting
 from ...vector_index import VectorIndex
 from ...vision.colours import SIZE as COLOURS
-from ...vision.shapes import Array
 from ...weights import load_weights, thresholds
 from ..base import Engine
 from ..options import read_options

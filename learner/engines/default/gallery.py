@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...percepts import Array
 from ...vector_index import VectorIndex
-from ...vision.shapes import Array
 from .embedding import unit
 from .patches import agreement
 

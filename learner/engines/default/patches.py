@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...percepts import Array
 from ...vision.colours import tints
-from ...vision.shapes import Array
 
 TOKEN = 48  # numbers that are kept of a token; four times as many find no more things
 KEPT = 32  # patches of a lesson

@@ -10,13 +10,12 @@ from ...encoders import whisper
 from ...encoders.models import Encoder, Models
 from ...encoders.whisper_decoder import Decoder
 from ...memory import Features
-from ...percepts import RATE, Sound
+from ...percepts import RATE, Array, Sound
 from ...speech.transcript import Transcript
 from ...speech.word import not_a_word
 from ...weights import load_weights, thresholds
 from .sounds import Packed, packed, with_transcript
 from .vtln import voice_scales
-from .warp import Array
 
 LONGEST_JUDGED_S = 4  # the heads were fitted on words, and cannot say whether anything longer is speech
 

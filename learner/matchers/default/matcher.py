@@ -8,7 +8,7 @@ import numpy as np
 from ...encoders import whisper_decoder
 from ...fingerprint import fingerprint, probe_sound
 from ...memory import Features, Ranking, Setup
-from ...percepts import Sound
+from ...percepts import Array, Sound
 from ...weights import thresholds
 from ..base import Filing, Grouping, Matcher, Move
 from . import odds
@@ -17,7 +17,6 @@ from .recordings import Recordings
 from .regrouping import regroup
 from .sounds import DISMISSED
 from .spotting import Stretch, spot
-from .warp import Array
 
 CLEAR = 1.5  # log odds beyond what is needed, about 4 to 1, for a match to be acted on without a second look
 UNSURE = 3.0  # a word is mentioned if its evidence comes this near to that of the choice

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...memory import Features, Ranking
+from ...percepts import Array
 from ...weights import thresholds
 from .sounds import scores
-from .warp import Array
 
 PLAUSIBLE = 0.0  # below this evidence of sound, no look can speak for a word: one thing may have two names
 NEAREST = (4, 16), (PLAUSIBLE, -2.5)  # but less will do for the word that sounds nearest, the more words it beats

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...memory import Features
+from ...percepts import Array
 from ...vector_index import VectorIndex
 from . import odds
 from .sounds import DISMISSED, SUMMARY, scores, summary, written
-from .warp import Array
 
 SHORTLIST = {1: 10, 2: 20}  # words whose recordings are warped, by the number of stages
 NEAREST = 4  # recordings of each

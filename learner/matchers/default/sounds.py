@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...memory import Features
+from ...percepts import Array
 from ...weights import thresholds
 from .head import DEPTH, head, reduced, smoothed
-from .warp import Array, cheapest, path
+from .warp import cheapest, path
 
 PLAIN = 112  # numbers in a frame from the linear view, after the network's
 PLAIN_SHARE = 0.6

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ...percepts import Array
 from ...weights import load_weights
 from .head import OUTLIER
-from .warp import Array
 
 WEIGHTS = Path(__file__).with_name("vtln.safetensors")
 LOWERED = 1.25, 1.5  # the least that is worth a second hearing, and the most

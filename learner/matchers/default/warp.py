@@ -1,11 +1,8 @@
 """Dynamic time warping of many pairs of recordings at once."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-type Array = NDArray[Any]
+from ...percepts import Array
 
 
 def cheapest(costs: Array, down: Array, across: Array) -> Array:

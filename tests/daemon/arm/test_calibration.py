@@ -14,7 +14,7 @@ PIXELS = np.array([(x, y) for x in (100, 320, 540) for y in (80, 240, 400)], flo
 
 
 def seen(picture):
-    return View(picture, 1.0, True, 0.0)
+    return View(picture, picture.shape[1::-1], True, 0.0)
 
 
 def pairs(noise_mm=0.0, seed=0):

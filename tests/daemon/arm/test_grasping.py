@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from showtell.daemon.arm.calibration import Calibration
-from showtell.daemon.arm.grasping import among_neighbours, fingers, grown, opened, ranked
+from showtell.daemon.arm.grasping import among_neighbours, fingers, opened, ranked, with_margin
 from showtell.daemon.arm.overhead import Overhead
 from showtell.daemon.arm.viewpoint import Viewpoint
 from showtell.learner.grasp import Jaws
@@ -19,7 +19,7 @@ def block(left, top, right, bottom):
 def test_a_long_thing_with_a_neighbour_at_its_middle_is_taken_by_its_end_and_not_lengthwise():
     neighbour = block(190, 212, 210, 236)
     best = ranked(block(170, 190, 230, 211), JAWS, neighbour)[0]
-    assert best.width < 30 and not (grown(fingers(best, JAWS.room, JAWS.breadth), 1) & neighbour).any()
+    assert best.width < 30 and not (with_margin(fingers(best, JAWS.room, JAWS.breadth), 1) & neighbour).any()
 
 
 def test_the_jaws_open_past_the_whole_outline_unless_a_neighbour_is_there():

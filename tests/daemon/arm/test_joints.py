@@ -76,6 +76,7 @@ def test_points_with_mirrored_axes_are_refused(mock):
     assert mock.client.status()["arm"]["drop"] == list(POINTS[0]["at"])
 
 
+@pytest.mark.long
 def test_doctor_reports_a_low_voltage_a_hot_servo_and_a_bad_file_with_no_arm(real, bus):
     def complaints(findings):
         return {each["check"]: each["detail"] for each in findings if not each["ok"]}

@@ -42,6 +42,7 @@ def test_a_look_alike_in_another_colour_is_left_until_the_word_is_taught_in_seve
 
 
 @pytest.mark.parametrize(("slope", "found", "clutter"), [(0.4, 1, GREEN), (4, 0, GREEN), (4, 0, RED)])
+@pytest.mark.long
 def test_of_two_things_in_one_outline_it_takes_the_one_in_the_lessons_colours(slope, found, clutter):
     with blind_daemon(slope=slope) as daemon:
         robot = calibrated(daemon.client)

@@ -45,13 +45,13 @@ def photograph(picture, slant_deg, turn_deg):
 @pytest.mark.parametrize(("slant", "turn", "printed"), [(0, 0, 1), (20, 170, 0.94), (35, 60, 1), (45, -100, 1)])
 def test_the_table_is_mapped_to_a_millimetre_or_two_well_beyond_the_sheet(slant, turn, printed):
     frame, matrix = photograph(table(printed), slant, turn)
-    view = View(frame, 1.0, True, 0.0)
+    view = View(frame, (640, 480), True, 0.0)
     calibration = Calibration.fit(sheet.find(view, 200 * printed)[0], "", "camera", view, [], 5)
     spots = np.mgrid[-80:321:50, -80:251:55].reshape(2, -1).T.astype(float)
     pixels = cv2.perspectiveTransform(dots(spots)[None], matrix)[0]
     assert np.linalg.norm(calibration.to_mm(pixels) - spots, axis=1).max() < 2
     with pytest.raises(Refused, match="mirroring"):
-        sheet.find(View(frame[:, ::-1].copy(), 1.0, True, 0.0), 200)
+        sheet.find(View(frame[:, ::-1].copy(), (640, 480), True, 0.0), 200)
 
 
 def test_the_sheet_is_written_and_found_and_then_things_are_placed_within_3_mm():
@@ -91,7 +91,7 @@ def test_a_sheet_that_lies_askew_and_nearly_fills_the_picture_is_enough():
 @pytest.mark.parametrize(("slant", "height"), [(0, 20), (20, 0), (20, 40), (35, 15), (35, 50)])
 def test_a_box_is_placed_and_sized_by_its_foot_however_tall_it_is(slant, height):
     frame, matrix = photograph(table(1), slant, 20)
-    view = View(frame, 1.0, True, 0.0)
+    view = View(frame, (640, 480), True, 0.0)
     calibration = Calibration.fit(sheet.find(view, 200)[0], "", "camera", view, [], 5)
     eye = calibration.viewpoint.position
     foot = cv2.boxPoints(((100, 110), (60, 36), 25))

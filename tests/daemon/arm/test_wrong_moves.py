@@ -34,6 +34,7 @@ def test_nothing_is_put_down_on_a_hand_at_the_edge_or_where_the_camera_cannot_se
     assert places(robot)[0] == [220, 240]
 
 
+@pytest.mark.long
 def test_a_long_thing_is_turned_to_fit_a_gap(mock):
     robot = calibrated(mock.client)
     robot.mock("place", thing="pencil", at=(320, 110), angle=0, size=300)

@@ -26,7 +26,7 @@ class Film:
             named = [
                 (TrackedSighting(next(self._ids), each, True), None) for each in Segmenter().objects(picture) if listed
             ]
-            update = self.things.update(named, View(picture, 1, True, self.now))
+            update = self.things.update(named, View(picture, (640, 480), True, self.now))
             self.moves |= {thing.id: thing.moves for thing in update.visible if thing.reported}
             self.gone += [thing.id for thing in update.gone if thing.reported]
         return {self.world.thing_at(each.last.seen.sighting.centre).id: each.id for each in update.visible}

@@ -34,14 +34,14 @@ def test_neither_a_neighbour_nor_what_takes_its_place_is_learned():
     world, segmenter = World(0), Segmenter()
     cup = world.place("cup", (300, 240), 0)
     world.place("cup", (430, 240), 90)
-    first = View(world.render(), 1, True, 0)
+    first = View(world.render(), (640, 480), True, 0)
     turning = Turning(min(segmenter.objects(first.picture), key=lambda each: each.centre), first)
     world.move(cup.id, (290, 240), 180)
-    turning.add(segmenter, View(world.render(), 1, True, 0), None)
+    turning.add(segmenter, View(world.render(), (640, 480), True, 0), None)
     world.remove(cup.id)
-    turning.add(segmenter, View(world.render(), 1, True, 0), None)
+    turning.add(segmenter, View(world.render(), (640, 480), True, 0), None)
     world.place("star", (290, 240))
-    turning.add(segmenter, View(world.render(), 1, True, 0), None)
+    turning.add(segmenter, View(world.render(), (640, 480), True, 0), None)
     assert [each.centre[0] < 360 for each in turning.sightings] == [True, True]
     assert unlike_views(turning.sightings * 3) == turning.sightings
 

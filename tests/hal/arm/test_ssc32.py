@@ -88,4 +88,3 @@ def test_the_probe_tells_the_arms_apart_and_moves_neither(tmp_path, bus, control
     assert f"  port: {bus.path}" in feetech.config
     assert not bus.written
     assert not controller.goals
-    assert [found.driver for found in probe_ports([str(controller.path)], tmp_path)] == ["feetech"]

@@ -88,14 +88,6 @@ def test_hand_covers_the_table_and_leaves():
     assert not changed(empty, world.render()).any()
 
 
-def test_bump_shifts_the_picture():
-    world = World()
-    world.place("cup", (300, 200))
-    before = world.render()
-    world.bump(6, -4)
-    assert not changed(np.roll(before, (-4, 6), (0, 1)), world.render()).any()
-
-
 @pytest.mark.parametrize(
     ("act", "message"),
     [

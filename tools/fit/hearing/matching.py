@@ -12,8 +12,8 @@ from ....learner.matchers.default import odds
 from ....learner.matchers.default.matcher import CLEAR
 from ....learner.matchers.default.recordings import Recordings
 from ....learner.matchers.default.sounds import DISMISSED, compared
-from ....learner.matchers.default.warp import Array
 from ....learner.memory import Features
+from ....learner.percepts import Array
 from ....learner.speech.transcript import Transcript
 from ...evaluate.splits import shuffled
 from .corpus import FAMILIES, Corpus

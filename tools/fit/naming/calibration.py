@@ -10,7 +10,7 @@ from scipy.special import expit, logit, softmax
 from ....learner.engines.default.chances import TERMS, crowding, hope, ranking, terms
 from ....learner.engines.default.embedding import BOTH_ENCODERS
 from ....learner.engines.default.gallery import SHORTLIST, Comparison
-from ....learner.vision.shapes import Array
+from ....learner.percepts import Array
 from ...evaluate.splits import grouped
 from .episodes import Question
 

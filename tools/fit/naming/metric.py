@@ -10,7 +10,7 @@ from ....learner.encoders.models import Models
 from ....learner.engines.default.crops import Crop
 from ....learner.engines.default.embedding import glance
 from ....learner.engines.default.patches import TOKEN, sampled
-from ....learner.vision.shapes import Array
+from ....learner.percepts import Array
 from ...evaluate.material import angle_of
 from ...evaluate.splits import grouped
 from .pictures import Seen, tuning, turned_portrait

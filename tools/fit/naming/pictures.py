@@ -14,9 +14,8 @@ from ....hal.mock.sprites import cut_out, lay, overlap, scaled, trimmed, turned
 from ....learner.encoders.models import Models
 from ....learner.engines.default.crops import Crop
 from ....learner.engines.default.embedding import Tokens, in_context, stages
-from ....learner.percepts import Picture, Sighting
+from ....learner.percepts import Array, Picture, Sighting
 from ....learner.vision.segmenter import Segmenter
-from ....learner.vision.shapes import Array
 from ...bench.conditions import hue_turned, on_table, saturation
 from ...bench.labelled import thirds
 from ...evaluate.material import angle_of, source_of

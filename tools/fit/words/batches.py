@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from ....learner.matchers.default.head import reduced
-from ....learner.matchers.default.warp import Array
+from ....learner.percepts import Array
 from ...evaluate.splits import grouped, shuffled
 from .corpus import Clip
 

@@ -9,7 +9,8 @@ import numpy as np
 import optax
 
 from ....learner.matchers.default.head import DEPTH, Heard, head
-from ....learner.matchers.default.warp import Array, cheapest
+from ....learner.matchers.default.warp import cheapest
+from ....learner.percepts import Array
 from .batches import WIDTH, Batch, Batches
 
 HIDDEN = 192
