@@ -70,6 +70,7 @@ def test_a_driver_that_cannot_be_made_stops_the_start_with_its_cause():
         assert "Traceback" not in daemon.log()
 
 
+@pytest.mark.long
 def test_a_question_and_its_object_outlast_many_later_ones(plain):
     def photograph(colour):
         return media.jpeg(cv2.circle(np.full((1280, 1280, 3), 255, np.uint8), (640, 640), 500, colour, -1))

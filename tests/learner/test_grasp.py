@@ -3,13 +3,14 @@ import math
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from showtell.learner.errors import Refused
 from showtell.learner.grasp import Jaws, grasps
 from showtell.tools.bench import grasps as bench
 from showtell.tools.bench.report import Trial
+from support import scale
 from support.accuracy import assert_share
 
 JAWS = Jaws(widest=50, room=14, breadth=12)
@@ -29,6 +30,7 @@ def fingers(grasp):
     return boxes(*((tuple(grasp.centre + side * reach), size, math.degrees(grasp.angle)) for side in (-1, 1)))
 
 
+@settings(max_examples=scale(30, 300))
 @given(st.floats(0, 180), st.floats(6, 40))
 def test_a_bar_is_taken_across_its_middle(angle, width):
     best = grasps(boxes(((120, 110), (120, width), angle)), JAWS)[0]
@@ -52,6 +54,7 @@ RECTANGLES = st.tuples(
 )
 
 
+@settings(max_examples=scale(30, 300))
 @given(st.lists(RECTANGLES, min_size=1, max_size=2), RECTANGLES)
 def test_no_finger_comes_down_on_the_thing_or_a_neighbour(parts, other):
     thing, neighbour = boxes(*parts), boxes(other)
@@ -83,6 +86,7 @@ def test_the_cornell_rule_needs_both_the_angle_and_the_overlap():
     assert not bench.is_right(((50, 66), (40, 20), 170), label)
 
 
+@pytest.mark.long
 def test_most_grasps_on_a_sample_of_cornell_are_right(data, setup):
     (report,) = bench.run(Trial(data, setup, peers=False, quick=True))
     count = sum(row[1] for row in report.rows)

@@ -13,6 +13,7 @@ def visit(robot):
     return Visit(robot)
 
 
+@pytest.mark.long
 def test_a_visit_with_no_commands(visit, data):
     robot = visit.robot
 

@@ -36,6 +36,7 @@ def taught(data):
         yield daemon.start().client, kinds, kind_of
 
 
+@pytest.mark.long
 def test_unseen_objects_get_a_recording_of_the_right_word_after_a_kill(taught):
     (robot, kinds, kind_of), rng = taught, np.random.default_rng(1)
     assert robot.status()["lessons"] == 3 * KINDS
@@ -47,6 +48,7 @@ def test_unseen_objects_get_a_recording_of_the_right_word_after_a_kill(taught):
     assert_right(right, usual=0.94)
 
 
+@pytest.mark.long
 def test_a_fourth_voice_finds_the_right_one_of_five(taught):
     (robot, kinds, kind_of), rng = taught, np.random.default_rng(2)
     spots = [(115, 115), (525, 115), (320, 240), (115, 365), (525, 365)]

@@ -1,6 +1,8 @@
 import os
 import threading
 
+import pytest
+
 from showtell.learner.percepts import RATE
 from showtell.tools.launch import PrivateDaemon
 from support.daemons import refused
@@ -10,6 +12,7 @@ from support.voices import said
 from support.waiting import wait_until
 
 
+@pytest.mark.long
 def test_a_word_said_in_the_room_is_learned_and_played_back_but_the_robots_own_voice_is_not(monkeypatch):
     devices = {"camera": {"driver": "mock"}, "microphone": {"device": "mic"}, "speaker": {"device": "spk"}}
     word = said("banana")

@@ -39,10 +39,12 @@ def desk(tmp_path_factory):
         yield user, camera, folder
 
 
+@pytest.mark.long
 def test_a_phone_as_the_camera(desk):
     assert 'That is "cup"' in desk[0].run(examples("recipes.md", "sh", "A phone as the camera")[2])
 
 
+@pytest.mark.long
 def test_your_own_arm(desk):
     user, camera, folder = desk
     (prepare, calibrate), (program,) = (

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from showtell.daemon.api.guard import MOST_IN_HAND
 from showtell.tools.bench.timing import megabytes, milliseconds
@@ -26,6 +27,7 @@ def half_sent(daemon, contents):
     return client
 
 
+@pytest.mark.long
 def test_32_clients_get_right_answers_while_others_stall_and_vanish(daemon):
     robot = daemon.client
     for thing in THINGS:
@@ -66,6 +68,7 @@ def test_the_queue_is_bounded_and_status_and_stop_pass_it():
         daemon.kill()
 
 
+@pytest.mark.long
 def test_a_jumping_clock_neither_expires_a_question_nor_reorders_snapshots(tmp_path):
     (clock := tmp_path / "clock").write_text("+0")
     library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))
@@ -81,6 +84,7 @@ def test_a_jumping_clock_neither_expires_a_question_nor_reorders_snapshots(tmp_p
         assert names[0][7:11] > names[1][7:11] and robot.restore()["restored"] == names[1]
 
 
+@pytest.mark.long
 def test_a_long_life_leaks_no_memory_threads_or_descriptors(daemon):
     robot, rng, pid = daemon.client, random.Random(0), daemon.process.pid
     for thing in THINGS:

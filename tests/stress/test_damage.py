@@ -87,6 +87,7 @@ def test_state_from_a_newer_version_is_refused_and_not_touched(stopped):
     assert done.returncode == 1 and "upgrade showtell" in done.stderr and contents() == before
 
 
+@pytest.mark.long
 def test_missing_or_damaged_models_give_the_cure_and_it_carries_on_when_they_come(tmp_path):
     with closing(private_daemon(models=tmp_path / "models")) as daemon:
         daemon.start(wait=False)

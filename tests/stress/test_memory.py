@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
+import pytest
 import soundfile
 from PIL import Image
 
@@ -25,6 +26,7 @@ def saved(size, kind, **options):
     return file.getvalue()
 
 
+@pytest.mark.long
 def test_any_mix_of_large_requests_is_answered_or_refused_within_the_memory():
     soundfile.write(sound := io.BytesIO(), np.zeros((60 * 8000, 32), "i2"), 8000, format="WAV")
     soundfile.write(packed := io.BytesIO(), np.zeros((60 * 48_000, 8), "i2"), 48_000, format="FLAC")

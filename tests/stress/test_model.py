@@ -29,6 +29,7 @@ def attempt(robot, operation, mode, sent):
 
 
 @pytest.mark.filterwarnings("ignore")
+@pytest.mark.long
 def test_no_request_that_schemathesis_can_think_of_is_a_fault():
     with plain_daemon(listen_seconds=0.05, arm={"mock_speedup": 1000}) as daemon:
         robot, sent = daemon.client, []

@@ -68,6 +68,7 @@ def test_a_report_keeps_names_as_text_and_no_stored_picture_is_asked_about(data,
     assert {path.stem for path in (tmp_path / "report").glob("*.png")} == {"categories", "confusions", "precision-run1"}
 
 
+@pytest.mark.long
 def test_spoken_teaching_and_words_and_objects_alone(data, capsys):
     images, words = ("--images", data / "objects/coil17"), ("--words", data / "words/english25")
     assert evaluate(capsys, "protocol", *images, *words, "--categories", 2)["filed_right"] == 1

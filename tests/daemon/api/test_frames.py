@@ -85,6 +85,7 @@ def test_the_empty_table_is_recorded_from_a_file_and_serves_files_of_its_size(pl
     assert len(robot.look(media.png(disc(BLUE, (120, 120), (400, 300))))["objects"]) == 1
 
 
+@pytest.mark.long
 def test_the_mock_needs_none_of_the_calls_that_only_linux_has():
     hide = (
         "import os, runpy, socket, sys; del os.sched_getaffinity, os.fdatasync, socket.SO_PEERCRED;"

@@ -41,6 +41,7 @@ def test_a_name_is_not_taken_from_another_word(robot):
         robot.rename("mug", " CUP")
 
 
+@pytest.mark.long
 def test_what_a_person_has_split_is_never_regrouped(daemon):
     robot = daemon.client
     lessons = [robot.teach(image=photo("banana", i), audio=spoken("banana", i))["lesson"] for i in range(2)]

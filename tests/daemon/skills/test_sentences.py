@@ -77,6 +77,7 @@ def test_the_second_lesson_shows_an_unknown_pattern_and_undo_takes_that_back(pla
         "this is a {} if I am not mistaken",  # a shipped pattern fits its beginning
     ],
 )
+@pytest.mark.long
 def test_a_name_is_cut_from_the_start_or_the_middle_of_an_unknown_pattern(plain, pattern):
     robot, names = plain.client, ("calculator", "banana", "umbrella")
     lessons = [
@@ -86,6 +87,7 @@ def test_a_name_is_cut_from_the_start_or_the_middle_of_an_unknown_pattern(plain,
     assert [heard(robot, flac(sentence(name, "rms"))) for name in names] == [each["word"]["id"] for each in lessons]
 
 
+@pytest.mark.long
 def test_a_pattern_is_learned_from_things_that_look_alike_and_their_names_keep_what_they_share(robot):
     names = ("yellow mug", "yellow mug", "purple mug")
     said = (
@@ -97,6 +99,7 @@ def test_a_pattern_is_learned_from_things_that_look_alike_and_their_names_keep_w
     assert [heard(robot, flac(sentence(name, "rms"))) for name in names] == words
 
 
+@pytest.mark.long
 def test_a_sentence_that_is_refused_as_too_long_still_shows_its_pattern(plain):
     robot, pattern = plain.client, "the next thing that I should very much like you to remember is called {}"
     with pytest.raises(ShowtellError, match="too long"):

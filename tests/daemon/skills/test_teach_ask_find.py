@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from support.daemons import lexicon, photo, plain_daemon, private_daemon, refused, spoken
 from support.waiting import wait_until
 
@@ -99,6 +101,7 @@ def test_an_unplugged_camera_is_reported_and_reconnects_while_files_still_work(r
     assert robot.frame().startswith(b"\xff\xd8")
 
 
+@pytest.mark.long
 def test_switching_engine_and_back_keeps_every_name_merge_and_id(daemon):
     robot = daemon.client
     for thing in ("cup", "star", "fork"):

@@ -59,12 +59,14 @@ def test_a_search_stops_early_at_what_is_plainly_not_its_word_and_at_nothing_els
     assert (as_horse.only_for, as_first.only_for) == (2, None) and np.array_equal(as_first.scores, whole.scores)
 
 
+@pytest.mark.long
 def test_a_word_covers_unlike_looks(robot):
     for word, thing in ((1, "horse"), (1, "fork"), (1, "ball"), (2, "key")):
         robot.teach(word, thing)
     assert [robot.ask(thing).answer for thing in ("horse", "fork", "ball", "key", "star")] == [1, 1, 1, 2, None]
 
 
+@pytest.mark.long
 def test_things_of_one_kind_share_their_concepts_and_other_things_do_not(robot):
     for word, thing in enumerate(things := ("cup", "horse", "car", "key")):
         robot.teach(word, thing, variant=0)
@@ -74,6 +76,7 @@ def test_things_of_one_kind_share_their_concepts_and_other_things_do_not(robot):
         assert compared.likeness.concepts[own].min() > compared.likeness.concepts[~own].max() + 0.2
 
 
+@pytest.mark.long
 def test_lessons_of_one_object_reach_as_far_together_as_one_does(robot):
     robot.teach(1, "cup", variant=0)
     other = robot.engine.describe(robot.see("cup", variant=1))
@@ -83,6 +86,7 @@ def test_lessons_of_one_object_reach_as_far_together_as_one_does(robot):
     assert robot.engine.rank(other).confidence > before - 0.05
 
 
+@pytest.mark.long
 def test_the_newest_name_of_a_thing_is_its_answer_and_the_older_still_finds_it(robot):
     for word in (1, 1, 1, 2):
         robot.teach(word, "boy")

@@ -111,6 +111,7 @@ def test_a_split_word_is_joined_and_a_stray_lesson_moved_as_lessons_arrive(learn
     assert sorted(learner.lexicon.lessons(word) for word in learner.lexicon) == [[1, 2, 5, 10], [3, 4]]
 
 
+@pytest.mark.long
 def test_the_mocks_voices_are_understood_across_speakers(learner):
     for number, name in enumerate(PAPER_NAMES):
         learner.matcher.learn(number, number, lesson(learner, name).sound)
@@ -118,6 +119,7 @@ def test_the_mocks_voices_are_understood_across_speakers(learner):
     assert_right(np.equal(firsts, range(13)), usual=1)
 
 
+@pytest.mark.long
 def test_a_child_is_understood_as_an_adult_is(data, setup):
     matcher, words = DefaultMatcher(setup), list(by_name(data / "words/arabic40", SOUNDS).values())[:20]
     for number, takes in enumerate(words):
@@ -134,6 +136,7 @@ def test_transcripts_count_in_filing_only_if_they_agree_or_are_sure(learner, tex
     assert np.sign(recordings.weigh_lesson(other)[1] - recordings.weigh(other)[1]) == sign
 
 
+@pytest.mark.long
 def test_coughs_knocks_and_alarms_are_no_words(data, setup):
     sounds = Sounds(by_name(data / "not_words", SOUNDS), DefaultMatcher(setup))
     assert_right([sounds.features(path) is None for paths in sounds.files.values() for path in paths[::2]], usual=0.98)

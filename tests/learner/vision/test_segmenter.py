@@ -135,6 +135,7 @@ def test_a_line_that_runs_on_or_bends_away_is_no_tip(bends):
     assert np.array_equal(with_tips(frame, mask), mask)
 
 
+@pytest.mark.long
 def test_a_click_on_a_wrapped_sweet_takes_its_twisted_ends_too(segmenter, data, setup):
     room, whole = Room(data, "sweets", setup), []
     for frame in [frame for frame, own in room.boxes.items() if own][:24]:
@@ -159,6 +160,7 @@ def test_a_crack_in_a_plain_floor_is_no_part_of_the_thing_that_lies_on_it(segmen
     assert segmenter.outline(frame, Prompt((320, 240))).box[3] < 190
 
 
+@pytest.mark.long
 def test_things_that_touch_are_listed_and_clicked_apart(segmenter):
     parted, counts = [], []
     for left, right in itertools.combinations(("ball", "cup", "jeep", "train"), 2):
@@ -214,6 +216,7 @@ def test_a_click_on_bare_table_is_refused(segmenter, x, y):
 
 @settings(max_examples=scale(4, 30))
 @given(st.integers(1, 40), st.integers(1, 900), st.integers(0, 255), st.booleans())
+@pytest.mark.long
 def test_a_picture_of_any_shape_gives_a_thing_or_a_refusal(segmenter, height, width, contrast, tall):
     height, width = (width, height) if tall else (height, width)
     picture = np.random.default_rng(width).integers(0, contrast + 1, (height, width, 3), np.uint8)

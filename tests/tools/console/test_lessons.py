@@ -18,6 +18,7 @@ def names(robot):
     return {name: lessons for name, _, lessons in lexicon(robot).values()}
 
 
+@pytest.mark.long
 def test_a_thing_that_has_gone_is_never_taught_or_corrected_unseen(plain, visit):
     robot, here = plain.client, (200, 240)
     robot.mock("place", thing="star", at=(480, 240))
@@ -71,6 +72,7 @@ def test_a_thing_that_has_gone_is_never_taught_or_corrected_unseen(plain, visit)
     expect(page.get_by_label("Name", exact=True)).to_be_empty()  # or the next thing would be taught as a cup
 
 
+@pytest.mark.long
 def test_the_browsers_camera_teaches_only_an_outline_that_was_shown(console, browser, fakes):
     world, camera = World(), fakes / "camera.y4m"
     world.place("ball", at=(200, 240), size=120)
@@ -111,6 +113,7 @@ def test_the_browsers_camera_teaches_only_an_outline_that_was_shown(console, bro
         expect(page.locator("#blind")).to_contain_text("Waiting for a camera.")
 
 
+@pytest.mark.long
 def test_mending_does_what_was_chosen_once_and_says_what_it_will_do(plain, visit):
     robot, long = plain.client, "W" * 100
     for name in ("chávena", "chávena", "chávena", long):

@@ -12,6 +12,7 @@ from support.voices import joined, over_hiss, said
 pytestmark = pytest.mark.xdist_group("browser")
 
 
+@pytest.mark.long
 def test_a_spoken_name_shows_a_guessed_spelling_which_one_press_accepts(plain, visit, fakes):
     robot = plain.client
     robot.mock("place", thing="banana")

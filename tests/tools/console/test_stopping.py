@@ -23,6 +23,7 @@ def test_stop_gets_through_while_every_connection_of_the_browser_is_held(plain, 
     assert page.evaluate("held.length") == 6  # so no HTTP request could have got through
 
 
+@pytest.mark.long
 def test_a_fetch_is_of_the_named_thing_and_can_be_halted_from_a_dialog_and_got_going_again(plain, visit):
     robot = plain.client
     robot.post("/v1/calibrate")
