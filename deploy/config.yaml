@@ -35,7 +35,7 @@ arm:
 
 hands_free:
   on_at_start: false
-  move_arm: false           # point at a thing whose name is said
+  move_arm: false           # point at a thing whose name is said, and pick it up for "bring me the ..."
 
 snapshots:
   every_minutes: 60
