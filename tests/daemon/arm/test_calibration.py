@@ -91,6 +91,15 @@ def test_another_camera_or_picture_size_is_noticed(fit, camera, size):
         fit(pairs()).verify(camera, seen(cv2.resize(World(0).render(), size)))
 
 
+def test_a_stored_size_that_was_rounded_with_the_shrunk_frame_still_serves():
+    picture = cv2.resize(World(0).render(), (1280, 962))
+    then, now = (View(picture, (3280, height), True, 0.0) for height in (2465, 2464))
+    calibration = Calibration.fit(pairs(), "arm", "camera", then, landmarks_of((then, then), []), 5)
+    calibration.verify("camera", now)
+    with pytest.raises(Refused, match="not the calibrated one"):
+        calibration.verify("camera", View(picture, (3280, 2460), True, 0.0))
+
+
 def test_a_plain_table_needs_marks_which_then_reveal_a_bump():
     random, table = np.random.default_rng(0), np.full((480, 640, 3), 200, np.uint8)
 

@@ -59,3 +59,16 @@ def test_listening_can_be_cancelled_and_the_page_says_when_it_has_ended(plain, v
     expect(page.locator("#activity")).to_be_hidden()
     press(page, "Stop arm")
     expect(message).to_contain_text("cut its power")
+
+
+@pytest.mark.long
+@pytest.mark.skipif(FIREFOX, reason="its fake microphone cannot play a file")
+def test_a_sentence_that_begins_late_is_heard_to_its_end(plain, visit, fakes):
+    plain.client.mock("place", thing="banana")
+    late = joined(5, said("okay so this thing is called a banana"), 3)
+    soundfile.write(fakes / "microphone.wav", over_hiss(late, 0.001), RATE)
+    page = visit()
+    page.get_by_label("Browser's mic").check()
+    press(page, "Teach")
+    expect(page.locator("#message")).to_contain_text("Learned something new")
+    assert plain.client.words()["words"][0]["guess"] == "banana"
