@@ -17,12 +17,12 @@ from ..skills.measure_joints import JointMeasuring
 from .bodies import Body, Id, Position, TheCaller, WithNaming, point
 
 
-class Point(WithNaming):
+class PointAt(WithNaming):
     at: Position | None = None
     object: Id | None = None
 
 
-class Pick(Point):
+class Pick(PointAt):
     to: Position | None = None
 
 
@@ -54,7 +54,7 @@ def routes(arm: ArmRequests, fetching: Fetching, calibrating: Calibrating, joint
     router = APIRouter(prefix="/v1")
 
     @router.post("/point")
-    def point_at(body: Point, caller: TheCaller) -> Moved:
+    def point_at(body: PointAt, caller: TheCaller) -> Moved:
         return fetching.point(body.naming(), point(body.at), body.object, caller)
 
     @router.post("/pick")

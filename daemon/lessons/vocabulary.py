@@ -141,6 +141,11 @@ class Vocabulary:
                 self.rows[word] = row
         self._announce(action, edit.summary)
 
+    def store_lesson(self, edit: Edit, number: int, word: int, lesson: records.Lesson, described: Described) -> None:
+        """With its features. A counter-example's `word` is negated."""
+        records.write_lesson(edit.database, number, word, lesson)
+        self.features.write(edit.database, number, described)
+
     def said(self, lesson: int) -> Said:
         """Of a lesson that has a recording."""
         stored = self.store.lesson(lesson)

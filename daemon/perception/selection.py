@@ -38,6 +38,11 @@ class Selector:
         view = self.camera_view(target)
         return self._jobs.run(lambda vocabulary: self.resolve(vocabulary, target, view))
 
+    def select_with_view(self, target: Target) -> tuple[TrackedSighting, View]:
+        """For an object's id, the view is the camera's now."""
+        view = self.camera_view(target) or self._views.take(target.image)
+        return self._jobs.run(lambda vocabulary: self.resolve(vocabulary, target, view)), view
+
     def camera_view(self, target: Target) -> View | None:
         """The frame that `resolve` needs, if any. It is waited for on the caller's thread."""
         if target.object is not None and (target.prompt or target.image is not None):

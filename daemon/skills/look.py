@@ -39,8 +39,8 @@ class Looking:
 
     def outline(self, target: Target, draw: bool = False) -> replies.Outlined:
         """What would be learned. It can then be taught by its id."""
-        view = self._selector.camera_view(target) or self._views.take(target.image)
-        sighting = self._jobs.run(lambda vocabulary: self._selector.resolve(vocabulary, target, view)).reply()
+        seen, view = self._selector.select_with_view(target)
+        sighting = seen.reply()
         return replies.Outlined(sighting=sighting, size=view.size, picture=_drawn(view, [sighting]) if draw else None)
 
     def sightings(self, view: View) -> list[Sighting]:

@@ -91,10 +91,9 @@ class Teaching:
             )
             recording, utterance = (named.name.sound, named.utterance) if named else (None, None)
             lesson = records.Lesson.of(seen.sighting, recording, name, utterance)
-            records.write_lesson(edit.database, taught.lesson, taught.word, lesson)
+            vocabulary.store_lesson(edit, taught.lesson, taught.word, lesson, described)
             if named:
                 vocabulary.note(edit, taught.lesson, named)
-            vocabulary.features.write(edit.database, taught.lesson, described)
             if claim and claim.word is not None:
                 records.write_rejection(edit.database, taught.lesson, claim.word)
             edit.summary = f"taught lesson {taught.lesson} as {vocabulary.label(taught.word)}"
@@ -120,8 +119,7 @@ class Teaching:
         with vocabulary.changing("correct" if claim else "teach") as edit:
             replaced = _withdraw(vocabulary, claim, keep=None) if claim else None
             lesson = learner.deny(described.look, word)
-            records.write_lesson(edit.database, lesson, -word, records.Lesson.of(seen.sighting, None, None))
-            vocabulary.features.write(edit.database, lesson, described)
+            vocabulary.store_lesson(edit, lesson, -word, records.Lesson.of(seen.sighting, None, None), described)
             edit.summary = f"taught lesson {lesson} as not {vocabulary.label(word)}"
         if claim:
             claim.correction, claim.gave_name = lesson, False

@@ -45,8 +45,7 @@ class ViewTeaching:
         if target.image is not None:
             raise Refused("bad_request", "several views come from the camera; for a video, run `showtell feed FILE`")
         self._hearing.check(naming)
-        view = self._selector.camera_view(target) or self._views.take()
-        seen = self._jobs.run(lambda vocabulary: self._selector.resolve(vocabulary, target, view))
+        seen, view = self._selector.select_with_view(target)
         if target.object is not None and not (seen.live and is_undisturbed(seen.sighting, view.picture)):
             raise Refused("expired", f"object {seen.id} is not where it was; `showtell look` gives fresh ids")
         turning, end = Turning(seen.sighting, view), time.monotonic() + seconds
@@ -69,8 +68,8 @@ class ViewTeaching:
         with vocabulary.changing("teach") as edit:
             for sighting in sightings:
                 lessons.append(taught := learner.teach(described := learner.describe(sighting), name, naming.word))
-                records.write_lesson(edit.database, taught.lesson, taught.word, records.Lesson.of(sighting, None, name))
-                vocabulary.features.write(edit.database, taught.lesson, described)
+                lesson = records.Lesson.of(sighting, None, name)
+                vocabulary.store_lesson(edit, taught.lesson, taught.word, lesson, described)
                 vocabulary.store.beat()
             numbers = [each.lesson for each in lessons]
             which = f"lessons {numbers[0]} to {numbers[-1]}" if len(numbers) > 1 else f"lesson {numbers[0]}"

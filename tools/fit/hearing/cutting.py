@@ -21,7 +21,7 @@ ONSET_S = 0.04  # kept before the best cut, as real voices vary more, and a clip
 LAGS = np.arange(-0.04, 0.17, 0.04)
 MARGINS = np.arange(0, 0.13, 0.02)
 
-type Pair = tuple[Take, Take]
+type TwoTakes = tuple[Take, Take]
 
 
 def fit(corpus: Corpus) -> dict[str, object]:
@@ -36,7 +36,7 @@ def fit(corpus: Corpus) -> dict[str, object]:
     return {**shared, "pattern": pattern, "lag": _lag(corpus), "spot margins": _spot_margins(corpus)}
 
 
-def _shared(corpus: Corpus, pairs: list[Pair]) -> float:
+def _shared(corpus: Corpus, pairs: list[TwoTakes]) -> float:
     """By what it shares with another sentence of its pattern, in the same voice or another."""
 
     def merit(shared: float) -> float:
@@ -46,7 +46,7 @@ def _shared(corpus: Corpus, pairs: list[Pair]) -> float:
     return climb([np.arange(0.5, 0.81, 0.03)], merit)[0]
 
 
-def _pattern(corpus: Corpus, pairs: list[Pair], unrelated: list[Pair]) -> list[float]:
+def _pattern(corpus: Corpus, pairs: list[TwoTakes], unrelated: list[TwoTakes]) -> list[float]:
     """What parts two sentences of one pattern from those of two patterns; and from one sentence in two voices."""
 
     def again(take: Take) -> Take:
@@ -71,7 +71,7 @@ def _align(one: Take, other: Take) -> Alignment:
     return align(one.said.fast, other.said.fast)
 
 
-def _real_pairs(corpus: Corpus) -> Iterator[Pair]:
+def _real_pairs(corpus: Corpus) -> Iterator[TwoTakes]:
     """Two people say three words, and then one each. Real voices, in rooms, differ more than synthetic ones."""
     rng, speakers = np.random.default_rng(0), grouped(corpus.held_out, lambda take: f"{take.group} {take.speaker}")
     voices = [{take.name: take for take in takes} for key, takes in speakers.items() if key.startswith("rhymes")]
