@@ -16,7 +16,7 @@ from .stock import Stock
 from .training import train
 
 FILES = 28
-STEPS = 9000
+STEPS = 6000
 
 
 def main(data: Path, work: Path) -> None:
