@@ -12,7 +12,7 @@ from ...learner.errors import Refused
 from ...learner.learner import LESSON_SIDE
 from ...learner.media import read_picture, read_sound
 from ...learner.memory import Features, Memory
-from ...learner.percepts import Picture, Sighting, Sound
+from ...learner.percepts import Shrunk, Sighting, Sound
 from ...learner.speech.word import isolate_word
 from ..turning import turn
 
@@ -88,15 +88,15 @@ class Pictures(Material[Sighting]):
         self._segmenter = engine.segmenter
         self._turned = turned
 
-    def _decode(self, data: bytes) -> tuple[Picture, float]:
+    def _decode(self, data: bytes) -> Shrunk:
         return read_picture(data)
 
-    def _isolate(self, decoded: tuple[Picture, float], path: Path) -> Sighting:
-        picture, scale = decoded
+    def _isolate(self, decoded: Shrunk, path: Path) -> Sighting:
+        picture = decoded.picture
         if self._turned:
             picture = turn(picture, angle_of(path))
         sighting = self._segmenter.portrait(picture)
-        return replace(sighting, scale=sighting.scale * scale)
+        return replace(sighting, scale=sighting.scale * decoded.scale)
 
     def _describe(self, percept: Sighting) -> Features:
         return super()._describe(percept.shrunk(LESSON_SIDE))
