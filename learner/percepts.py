@@ -122,7 +122,7 @@ class Prompt:
             raise Refused(
                 "bad_request", "points to include or exclude need a thing; give --at X,Y or --box X,Y,W,H too"
             )
-        last, scale = (picture.shape[1] - 1, picture.shape[0] - 1), max(width, height) / max(picture.shape[:2])
+        last, scale = (picture.shape[1] - 1, picture.shape[0] - 1), Shrunk(picture, (width, height)).scale
 
         def shrunk(x: int, y: int) -> Point:
             if not (0 <= x < width and 0 <= y < height):

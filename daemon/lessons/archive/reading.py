@@ -41,19 +41,19 @@ class Archive:
     def lesson(self, packed: PackedLesson) -> records.Lesson:
         """Decoded and encoded again, so that only what we wrote ourselves is ever stored."""
         try:
-            picture, _ = read = media.read_picture(self._read(packed.picture))
+            shrunk = media.read_picture(self._read(packed.picture))
             mask = media.read_picture(self._read(packed.mask))[0][..., 0] > 127
             sound = None if packed.recording is None else media.read_sound(self._read(packed.recording))
             whole = None if packed.utterance is None else media.read_sound(self._read(packed.utterance))
         except Refused as error:
             raise Refused(error.code, f"lesson {packed.key} of the archive: {error}") from None
-        if mask.shape != picture.shape[:2] or not mask.any():
+        if mask.shape != shrunk.picture.shape[:2] or not mask.any():
             raise _bad(f"the mask of lesson {packed.key} is empty, or not the size of its picture")
         if sound is not None and not 0.05 * RATE < len(sound) <= LONGEST_RECORDING_S * RATE:
             raise _bad(f"the recording of lesson {packed.key} is not 0.05 to {LONGEST_RECORDING_S} s long")
         if whole is not None and (sound is None or len(whole) > LONGEST_UTTERANCE_S * RATE):
             raise _bad(f"the utterance of lesson {packed.key} is over {LONGEST_UTTERANCE_S} s, or has no recording")
-        sighting = Sighting(picture, mask, packed.origin, packed.scale * read.scale)
+        sighting = Sighting(shrunk.picture, mask, packed.origin, packed.scale * shrunk.scale)
         lesson = records.Lesson.of(sighting, sound, None if packed.name is None else names.clean(packed.name), whole)
         return lesson._replace(key=packed.key, taught_at=packed.taught_at)
 
